@@ -1,11 +1,12 @@
 // Compiles the addon and the helper into npm/<platform>/. A git install runs this without development dependencies.
 
-import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ADDON, helperName } from "../lib/loader.cjs";
+import { NOTICES, noticesFor } from "./notices.mjs";
 import { capture, fail, root } from "./shell.mjs";
 
-/** @typedef {{ reason: string, target: { kind: string[] }, filenames: string[] }} Message */
+/** @typedef {{ reason: string, manifest_path: string, target: { kind: string[] }, filenames: string[] }} Message */
 
 /**
  * Writing into a binary that a process has mapped would crash that process; a rename leaves it the old file.
@@ -21,22 +22,29 @@ function replace(from, to) {
 }
 
 /**
+ * Builds with Cargo's release profile, or with the one that PI_HTTP_BUILD_PROFILE names.
  * @param {string} platform
  * @param {{ command?: string[], env?: NodeJS.ProcessEnv }} [cargo] Cargo's subcommand with its flags, and variables.
  */
 export function buildBinaries(platform, { command = ["build"], env } = {}) {
-  const flags = ["--release", "--locked", "--message-format=json-render-diagnostics"];
+  const profile = process.env.PI_HTTP_BUILD_PROFILE || "release";
+  const flags = [`--profile=${profile}`, "--locked", "--message-format=json-render-diagnostics"];
   /** @type {Message[]} */
-  const messages = capture("cargo", [...command, ...flags], { env: { ...process.env, ...env } })
+  const artifacts = capture("cargo", [...command, ...flags], { env: { ...process.env, ...env } })
     .split("\n")
-    .map((line) => JSON.parse(line));
+    .map((line) => JSON.parse(line))
+    .filter(({ reason }) => reason === "compiler-artifact");
   /** @param {string} kind */
-  const artifact = (kind) =>
-    messages.findLast((message) => message.reason === "compiler-artifact" && message.target.kind.join() === kind)
-      ?.filenames[0] ?? fail(`Cargo built no ${kind}.`);
+  const built = (kind) =>
+    artifacts.findLast(({ target }) => target.kind.join() === kind) ?? fail(`Cargo built no ${kind}.`);
 
   const folder = join(root, "npm", platform);
   mkdirSync(folder, { recursive: true });
-  replace(artifact("cdylib"), join(folder, ADDON));
-  replace(artifact("bin"), join(folder, helperName(platform)));
+  const addon = built("cdylib");
+  replace(addon.filenames[0], join(folder, ADDON));
+  replace(built("bin").filenames[0], join(folder, helperName(platform)));
+
+  const dependencies = new Set(artifacts.map(({ manifest_path }) => manifest_path));
+  dependencies.delete(addon.manifest_path);
+  writeFileSync(join(folder, NOTICES), noticesFor([...dependencies]));
 }
