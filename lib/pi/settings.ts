@@ -1,0 +1,32 @@
+// The `http` key of the user's own settings. A project's never counts: a cloned repository must not bind a secret.
+
+import { join } from "node:path";
+import { CONFIG_DIR_NAME, getAgentDir, SettingsManager } from "@earendil-works/pi-coding-agent";
+import type { HttpConfig } from "../types.d.ts";
+import { httpError } from "./error.ts";
+
+export const userSettingsPath = () => join(getAgentDir(), "settings.json");
+
+export const projectSettingsPath = (cwd: string) => join(cwd, CONFIG_DIR_NAME, "settings.json");
+
+/**
+ * Reads the file anew, with the tool's defaults filled in; the core checks the values.
+ * `pi.getSettings()` will not do: it merges in the project's, and turns a broken file into no allowlist.
+ */
+export function readSettings(cwd: string): HttpConfig {
+  const manager = SettingsManager.create(cwd, getAgentDir(), { projectTrusted: false });
+  const [failure] = manager.drainErrors();
+  if (failure) throw configError(`cannot be read: ${withoutExcerpt(failure.error.message)}`);
+
+  const { http = {} } = manager.getGlobalSettings() as { http?: HttpConfig };
+  if (typeof http !== "object" || http === null || Array.isArray(http)) throw configError('"http" must be an object');
+  return { ...http, secrets: http.secrets ?? {}, format: http.format ?? "readable" };
+}
+
+export const projectHasSettings = (cwd: string) => "http" in SettingsManager.create(cwd).getProjectSettings();
+
+const configError = (problem: string) =>
+  httpError("HTTP_CONFIG_ERROR", `${userSettingsPath()}: ${problem}. Nothing was sent.`);
+
+/** A JSON parser quotes the text around a fault, which may be a proxy's password. */
+const withoutExcerpt = (message: string) => message.replace(/,? (\.\.\.)?".*/s, "");
