@@ -9,6 +9,8 @@ export const isWindows = process.platform === "win32";
 /** Test options that skip, with the reason, where a POSIX facility is missing. */
 export const needsPosix = (facility) => ({ skip: isWindows && `Windows has no ${facility}` });
 
+export const needsLinux = (facility) => ({ skip: process.platform !== "linux" && `only Linux has ${facility}` });
+
 /** Sets environment variables until the test ends. `undefined` unsets one. */
 export function setEnv(t, variables) {
   if (!originals.has(t)) {

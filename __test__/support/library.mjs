@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 
@@ -24,3 +25,10 @@ export function shownHeaders(result) {
 }
 
 export const headerOf = ({ details }, name) => details.headers.find((header) => header.name === name)?.value;
+
+/** Everything that a result holds or points to, as one string. */
+export function everythingIn(result) {
+  const { path, viewPath } = result.details.body;
+  const files = [path, viewPath].filter(Boolean).map((file) => readFileSync(file, "latin1"));
+  return [result.text, JSON.stringify(result), ...files].join("\n");
+}

@@ -70,3 +70,12 @@ function tunnel(client, port) {
   client.on("error", () => {}).on("close", () => origin.destroy());
   client.pipe(origin).pipe(client);
 }
+
+/**
+ * Stands for every host: a proxy that answers plain HTTP itself, so that any name can be called and none is looked up.
+ * `handler` sees absolute URLs. `config` routes a call here.
+ */
+export async function serveEveryHost(t, handler) {
+  const server = await serve(t, handler);
+  return Object.assign(server, { config: { proxy: server.url }, urls: () => server.requests.map(({ url }) => url) });
+}

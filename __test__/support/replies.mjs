@@ -63,3 +63,44 @@ export const dropsHalfway =
 
 /** Closes the connection without an answer. */
 export const hangUp = (req) => req.socket.destroy();
+
+/** Sends `piece` again and again, as fast as the client reads, up to `limit` bytes. `seen.sent` counts them. */
+export const floods =
+  (piece, headers = {}, limit = 1 << 30) =>
+  (_req, res, seen) => {
+    res.writeHead(200, headers);
+    seen.sent = 0;
+    const pump = () => {
+      while (!res.destroyed && seen.sent < limit) {
+        seen.sent += piece.length;
+        if (!res.write(piece)) return res.once("drain", pump);
+      }
+      res.end();
+    };
+    pump();
+  };
+
+/** Answers `Range: bytes=N-` with a 206, and any other request with the whole body. */
+export const ranged =
+  (body, headers = {}) =>
+  (req, res) => {
+    const start = /^bytes=(\d+)-$/.exec(req.headers.range)?.[1];
+    if (start === undefined) return reply(body, headers)(req, res);
+    const range = `bytes ${start}-${body.length - 1}/${body.length}`;
+    reply(body.slice(Number(start)), { "content-range": range, ...headers }, 206)(req, res);
+  };
+
+/** Holds every request until `release()`, then answers with `handler`. */
+export function held(handler) {
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  return Object.assign((...args) => released.then(() => handler(...args)), { release });
+}
+
+/** Redirects to the `to` of the query, if there is one. */
+export const redirectsOnRequest = (req, res) => {
+  const to = new URL(req.url, "http://base.test").searchParams.get("to");
+  (to ? redirect(307, to) : reply("ok"))(req, res);
+};

@@ -10,6 +10,7 @@ import { join } from "node:path";
 import tls from "node:tls";
 import { identity } from "./certificates.mjs";
 import { isWindows } from "./environment.mjs";
+import { request } from "./library.mjs";
 import { reply, routes } from "./replies.mjs";
 
 /**
@@ -67,6 +68,13 @@ export async function serveSocket(t, handler) {
   return Object.assign(await serve(t, handler, { socketPath }), { socketPath });
 }
 
+/** As `serve`, over each protocol: `[title, serve]`. */
+export const protocols = [
+  ["HTTP/1.1", serve],
+  ["HTTPS", serveHttps],
+  ["HTTP/2", serveHttp2],
+];
+
 /** A URL that refuses connections. Its port is the near end of a live connection, so no other server can take it. */
 export async function refusingUrl(t) {
   const { port } = await serveTcp(t);
@@ -118,3 +126,7 @@ async function listen(t, server, scheme, { host = "127.0.0.1", socketPath }) {
     named: (name) => `${scheme}://${name}:${port}`,
   });
 }
+
+/** Starts a server for one handler and makes one call to it. */
+export const requestFrom = async (t, handler, params, options) =>
+  request({ url: (await serve(t, handler)).url, ...params }, options);
