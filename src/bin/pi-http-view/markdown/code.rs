@@ -1,0 +1,75 @@
+//! Code, inline and in blocks.
+
+use super::kind::Kind;
+use super::tree::Node;
+
+/// `text` between enough backticks that none of its own ends it.
+pub fn span(text: &str) -> String {
+    match longest_backticks(text) {
+        0 => ["`", text, "`"].concat(),
+        longest => format!("{0} {text} {0}", "`".repeat(longest + 1)),
+    }
+}
+
+pub fn fence(code: &str) -> String {
+    "`".repeat(longest_backticks(code).max(2) + 1)
+}
+
+fn longest_backticks(text: &str) -> usize {
+    if text.contains('`') { text.split(|char| char != '`').map(str::len).max().unwrap_or(0) } else { 0 }
+}
+
+/// Doxygen sets its code in a `div` a line.
+pub fn is_block(node: Node) -> bool {
+    node.kind() == Kind::Pre
+        || node.attribute("class") == Some("fragment")
+            && node.children().any(|child| child.attribute("class") == Some("line"))
+}
+
+/// The text of a block as it would be copied: without line numbers and buttons, or empty lines at either end.
+pub fn text(block: Node) -> String {
+    fn append(parent: Node, code: &mut String) {
+        for node in parent.children() {
+            match node.kind() {
+                // Outside a `pre`, the white space between lines is not content.
+                Kind::Text if parent.attribute("class") == Some("fragment") && parent.kind() != Kind::Pre => {}
+                Kind::Text => code.push_str(node.own_text()),
+                Kind::Break => code.push('\n'),
+                Kind::Unseen | Kind::Button | Kind::Svg | Kind::Template => {}
+                _ if is_gutter(node) || node.attribute("class") == Some("ttc") => {}
+                kind => {
+                    // Alternatives, such as the same example in two languages, are sibling `code` elements.
+                    let is_line = kind.is_block() && kind != Kind::Cell || language(node).is_some();
+                    if is_line && !code.is_empty() && !code.ends_with('\n') {
+                        code.push('\n');
+                    }
+                    let start = code.len();
+                    append(node, code);
+                    if kind.is_block() && is_line && !code[start..].ends_with('\n') {
+                        code.push('\n');
+                    }
+                }
+            }
+        }
+    }
+    let mut code = String::new();
+    append(block, &mut code);
+    code.trim_start_matches('\n').trim_end().replace('\u{a0}', " ")
+}
+
+/// The line numbers that highlighters put beside code.
+pub fn is_gutter(node: Node) -> bool {
+    node.words("class").any(|class| matches!(class, "linenos" | "lineno" | "linenodiv" | "gutter" | "ln" | "lnt"))
+        && !node.descendants().any(|inner| inner.own_text().contains(char::is_alphabetic))
+}
+
+/// The language that this element's class or `data-lang` names.
+pub fn language(node: Node<'_>) -> Option<&str> {
+    const PREFIXES: [&str; 4] = ["language-", "lang-", "highlight-source-", "highlight-"];
+    if !matches!(node.kind(), Kind::Block | Kind::Pre | Kind::Code) {
+        return None;
+    }
+    let named = node.words("class").find_map(|class| PREFIXES.iter().find_map(|prefix| class.strip_prefix(prefix)));
+    let is_name = |name: &&str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+#-".contains(&byte));
+    named.or(node.stated("data-lang")).filter(is_name).filter(|name| !matches!(*name, "default" | "none" | "text"))
+}

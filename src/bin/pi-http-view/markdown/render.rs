@@ -1,0 +1,206 @@
+//! Walks the tree, and renders its blocks.
+
+use std::mem::replace;
+
+use foldhash::HashMap;
+
+use super::kind::Kind;
+use super::tree::Node;
+use super::writer::{Fragment, Gap, Writer};
+use super::{code, forms, navigation, table};
+
+#[derive(Default)]
+pub struct Renderer<'t> {
+    pub out: Writer,
+    pub base: Option<&'t str>,
+    pub keeps_navigation: bool,
+    pub has_top_heading: bool,
+    /// Where the last link with each label led.
+    pub last_targets: HashMap<String, String>,
+    pub context: Context<'t>,
+}
+
+/// What a node inherits from the elements around it.
+#[derive(Clone, Copy, Default)]
+pub struct Context<'t> {
+    pub is_styled: bool,
+    pub in_code: bool,
+    pub in_link: bool,
+    in_article: bool,
+    language: Option<&'t str>,
+}
+
+impl<'t> Renderer<'t> {
+    pub fn children(&mut self, parent: Node<'t>) {
+        parent.children().for_each(|child| self.node(child));
+    }
+
+    pub fn node(&mut self, node: Node<'t>) {
+        if node.kind() == Kind::Text {
+            return self.out.prose(node.own_text());
+        }
+        let outer = self.context;
+        if node.kind().is_block() {
+            if !self.keeps_navigation && navigation::is_navigation(node, outer.in_article) {
+                self.out.gap(Gap::Paragraph);
+                navigation::next_page(node).into_iter().for_each(|link| self.link(link));
+                return self.out.gap(Gap::Paragraph);
+            }
+            self.context.in_article |= navigation::is_article(node);
+            self.context.language = code::language(node).or(outer.language);
+        }
+        self.element(node);
+        self.context = outer;
+    }
+
+    fn element(&mut self, node: Node<'t>) {
+        match node.kind() {
+            Kind::Text | Kind::Unseen => {}
+            // A template is inert, unless it is a component's own content.
+            Kind::Template if node.attribute("shadowrootmode").is_none() => {}
+            // KaTeX draws each formula a second time, glyph by glyph.
+            Kind::Inline if node.attribute("class") == Some("katex-html") => {}
+            Kind::Inline | Kind::Template => self.children(node),
+            Kind::Pre => self.code_block(node),
+            Kind::Block if code::is_block(node) => self.code_block(node),
+            Kind::Block | Kind::Cell | Kind::Definition => self.block(node, Gap::Line),
+            Kind::Paragraph => self.block(node, Gap::Paragraph),
+            Kind::Heading => self.heading(node),
+            Kind::Term => self.term(node),
+            Kind::List => self.list(node),
+            Kind::Item => self.indented(node, "- ".into()),
+            Kind::Quote => self.quote(node),
+            Kind::Rule => self.out.gap(Gap::Paragraph),
+            Kind::Table if !self.out.is_one_line() && table::holds_data(node) => self.data_table(node),
+            Kind::Table => self.block(node, Gap::Paragraph),
+            Kind::Row => self.loose_row(node),
+            Kind::Break => self.out.line_break(),
+            Kind::Code => self.inline_code(node),
+            Kind::Strong => self.styled(node, "**"),
+            Kind::Emphasis => self.styled(node, "*"),
+            Kind::Struck => self.styled(node, "~~"),
+            Kind::Superscript => self.raised_or_lowered(node, '^'),
+            Kind::Subscript => self.raised_or_lowered(node, '_'),
+            Kind::Link => self.link(node),
+            Kind::Image => self.image(node),
+            Kind::Media => self.media(node),
+            Kind::Svg => self.svg(node),
+            Kind::Math => self.math(node),
+            Kind::Form => self.form(node),
+            Kind::Input => self.control(forms::field(node).or(forms::task_box(node).map(Into::into))),
+            Kind::Select => self.control(Some(forms::select(node))),
+            Kind::Button => {
+                self.control(node.stated("name").and_then(|_| forms::field(node)));
+                self.spaced(node);
+            }
+            Kind::Choice => self.spaced(node),
+        }
+    }
+
+    pub fn block(&mut self, node: Node<'t>, gap: Gap) {
+        self.out.gap(gap);
+        self.children(node);
+        self.out.gap(gap);
+    }
+
+    pub fn spaced(&mut self, node: Node<'t>) {
+        self.block(node, Gap::Space);
+    }
+
+    /// Renders apart from the main text and on one line, where `line_break` stands between blocks.
+    pub fn one_line(&mut self, line_break: &'static str, render: impl FnOnce(&mut Self)) -> Fragment {
+        let (out, context) = (replace(&mut self.out, Writer::one_line(line_break)), self.context);
+        render(self);
+        self.context = context;
+        replace(&mut self.out, out).finish()
+    }
+
+    fn heading(&mut self, node: Node<'t>) {
+        // A heading that was never closed holds the rest of the page.
+        if self.out.is_one_line() || node.holds(|kind| matches!(kind, Kind::Pre | Kind::Table | Kind::List)) {
+            return self.block(node, Gap::Paragraph);
+        }
+        self.context.is_styled = true;
+        let title = self.one_line(" ", |renderer| renderer.children(node)).text;
+        self.out.gap(Gap::Paragraph);
+        if !title.is_empty() {
+            let level = usize::from(node.name().as_bytes()[1] - b'0');
+            self.has_top_heading |= level == 1;
+            self.out.markup(&format!("{} {title}", "#".repeat(level)));
+            self.out.gap(Gap::Paragraph);
+        }
+    }
+
+    /// Mostly a signature, where emphasis on each parameter would read as an operator.
+    fn term(&mut self, node: Node<'t>) {
+        self.context.is_styled = true;
+        self.block(node, Gap::Line);
+    }
+
+    fn list(&mut self, list: Node<'t>) {
+        let integer = |node: Node, name| node.attribute(name).and_then(|text| text.parse::<i32>().ok());
+        let gap = if self.out.is_in_item() { Gap::Line } else { Gap::Paragraph };
+        let (mut number, mut is_first) = (integer(list, "start").unwrap_or(1), true);
+        self.out.gap(gap);
+        for child in list.children() {
+            if child.kind() != Kind::Item {
+                self.node(child);
+                continue;
+            }
+            if !std::mem::take(&mut is_first) || gap == Gap::Line {
+                self.out.tighten();
+            }
+            number = integer(child, "value").unwrap_or(number);
+            self.indented(child, if list.name() == "ol" { format!("{number}. ") } else { "- ".into() });
+            number = number.saturating_add(1);
+        }
+        self.out.gap(gap);
+    }
+
+    fn quote(&mut self, node: Node<'t>) {
+        self.out.gap(Gap::Paragraph);
+        self.indented(node, "> ".into());
+        self.out.gap(Gap::Paragraph);
+    }
+
+    fn indented(&mut self, node: Node<'t>, marker: String) {
+        self.out.indent(marker);
+        self.children(node);
+        self.out.outdent();
+    }
+
+    fn code_block(&mut self, node: Node<'t>) {
+        if node.name() == "textarea" {
+            self.control(forms::field(node));
+        }
+        let text = code::text(node);
+        if text.is_empty() {
+            return;
+        }
+        if self.out.is_one_line() {
+            return text.lines().filter(|line| !line.is_empty()).for_each(|line| self.block_line(&code::span(line)));
+        }
+        let language = node.children().find_map(code::language).or(self.context.language).unwrap_or_default();
+        let fence = code::fence(&text);
+        self.out.gap(Gap::Paragraph);
+        self.out.markup(&format!("{fence}{language}"));
+        text.lines().chain([&*fence]).for_each(|line| self.out.line(line));
+        self.out.gap(Gap::Paragraph);
+    }
+
+    fn form(&mut self, form: Node<'t>) {
+        if form.descendants().any(|node| node.attribute("name").is_some()) {
+            self.block_line(&forms::heading(form, form.attribute("action").and_then(|action| self.target(action))));
+        }
+        self.block(form, Gap::Line);
+    }
+
+    fn block_line(&mut self, line: &str) {
+        self.out.line(line);
+        self.out.gap(Gap::Line);
+    }
+
+    fn control(&mut self, description: Option<String>) {
+        self.out.prose(&format!(" {} ", description.unwrap_or_default()));
+    }
+}
