@@ -3,7 +3,8 @@
 
 const { existsSync, readFileSync } = require("node:fs");
 const { dirname, join } = require("node:path");
-const { name, version } = require("../package.json");
+/** @type {{ name: string, version: string, optionalDependencies?: object }} */
+const { name, version, optionalDependencies } = require("../package.json");
 
 const PLATFORMS = [
   "darwin-arm64",
@@ -44,6 +45,9 @@ function helperName(platform) {
 /** @param {string} platform */
 function remedy(platform) {
   if (existsSync(join(root, "Cargo.toml"))) return `Run \`npm run build\` in ${root} (it needs Rust).`;
+  if (!optionalDependencies) {
+    return "This copy has only the binaries that were built when it was packed. Pack or install it from the source on this machine, with Rust and with scripts allowed.";
+  }
   if (!PLATFORMS.includes(platform)) {
     return `Binaries exist for ${PLATFORMS.join(", ")}. Elsewhere, install from a clone of the source (it needs Rust).`;
   }
@@ -74,9 +78,6 @@ function findAddon(platform) {
 function load() {
   const platform = currentPlatform();
   const path = findAddon(platform);
-  const helperPath = join(dirname(path), helperName(platform));
-  if (!existsSync(helperPath)) throw failure(platform, `${helperPath} is missing`);
-
   let addon;
   try {
     addon = require(path);
@@ -84,7 +85,7 @@ function load() {
     throw failure(platform, `${path} does not load (${/** @type {Error} */ (cause).message})`, cause);
   }
   if (addon.version() !== version) throw failure(platform, `${path} is version ${addon.version()}`);
-  return { addon, helperPath };
+  return { addon, helperPath: join(dirname(path), helperName(platform)) };
 }
 
 /** Loads the addon once. A failure is not remembered, so a missing binary can be installed without a restart. */

@@ -1,6 +1,6 @@
 // Compiles the addon and the helper into npm/<platform>/. A git install runs this without development dependencies.
 
-import { copyFileSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ADDON, helperName } from "../lib/loader.cjs";
 import { NOTICES, noticesFor } from "./notices.mjs";
@@ -39,7 +39,6 @@ export function buildBinaries(platform, { command = ["build"], env } = {}) {
     artifacts.findLast(({ target }) => target.kind.join() === kind) ?? fail(`Cargo built no ${kind}.`);
 
   const folder = join(root, "npm", platform);
-  mkdirSync(folder, { recursive: true });
   const addon = built("cdylib");
   replace(addon.filenames[0], join(folder, ADDON));
   replace(built("bin").filenames[0], join(folder, helperName(platform)));

@@ -1,29 +1,22 @@
-// The three runtimes that the tests run on.
+// The paths of the three runtimes that the tests run on.
 
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { capture, fail, machineNode, root } from "./shell.mjs";
-
-/** @typedef {{ name: string, program: string }} Runtime */
-
-/** @param {string} folder */
-const manifestIn = (folder) => JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
+import { capture, fail, machineNode, manifestIn, root } from "./shell.mjs";
 
 /**
  * These packages put their program in place with an install script, which a package manager may have skipped.
  * @param {"node" | "bun"} name
- * @returns {Runtime}
  */
-function pinned(name) {
+export function pinned(name) {
   const wanted = manifestIn(".").devDependencies[name];
   const program = join(root, "node_modules", name, manifestIn(`node_modules/${name}`).bin[name]);
   const found = capture(program, ["--version"]).replace(/^v/, "");
   if (found !== wanted) fail(`${program} is version ${found}, not ${wanted}. Run \`npm ci\` with scripts allowed.`);
-  return { name: `${name} ${found}`, program };
+  return program;
 }
 
-/** @returns {Runtime} */
-function machine() {
+/** The Node that runs npm, which stands for the oldest one supported. */
+export function machine() {
   const found = capture(machineNode, ["-p", "process.versions.node"]);
   const least = manifestIn(".").engines.node.replace(">=", "");
   if (found.localeCompare(least, "en", { numeric: true }) < 0) fail(`Node ${found} is older than ${least}.`);
@@ -32,9 +25,5 @@ function machine() {
     if (process.env.CI) fail(message);
     console.warn(message);
   }
-  return { name: `node ${found}`, program: machineNode };
-}
-
-export function runtimes() {
-  return { oldNode: machine(), node: pinned("node"), bun: pinned("bun") };
+  return machineNode;
 }

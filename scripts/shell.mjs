@@ -1,9 +1,14 @@
 // Runs the programs that the other scripts need, from the repository's root.
 
 import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
+
+/** @param {string} folder */
+export const manifestIn = (folder) => JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
 
 /** @typedef {import("node:child_process").SpawnSyncOptions} Options */
 
