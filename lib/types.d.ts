@@ -1,8 +1,8 @@
 // What an agent's adapter may use beyond the public library. Not exported from the package.
 
-export type * from "../index.d.ts";
+export type * from "pi-http-native";
 
-import type { HttpResult } from "../index.d.ts";
+import type { HttpResult } from "pi-http-native";
 
 /** A destination that an allowlist refused, and that the person may let through. */
 export interface Question {

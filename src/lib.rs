@@ -1,1 +1,25 @@
+//! The core of `pi-http-native`. Data flows one way:
+//! `binding` -> `execute` -> `request` -> `send` -> `transport` -> `response` -> `render`.
 
+#![deny(unsafe_code)]
+
+pub mod binding;
+mod call;
+mod error;
+mod execute;
+mod fields;
+mod paths;
+mod policy;
+mod render;
+mod request;
+mod response;
+mod runtime;
+#[cfg(test)]
+mod seeded;
+mod send;
+mod settings;
+mod transport;
+mod wording;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -1,0 +1,169 @@
+//! Hides secrets in what comes back, in any mix of the escapes that an echo may use.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+
+use regex_automata::meta::Regex;
+use regex_automata::util::syntax;
+
+use crate::error::{Code, Result};
+
+/// No spelling below takes more bytes than this for one byte of a secret.
+const WIDEST_SPELLING: usize = 10;
+
+pub struct Hidden {
+    pub value: String,
+    pub stand_in: String,
+}
+
+#[derive(Default)]
+pub struct Mask {
+    regex: Option<Regex>,
+    /// By pattern.
+    stand_ins: Vec<String>,
+    longest_echo: usize,
+}
+
+impl Mask {
+    pub fn new(hidden: impl Iterator<Item = Hidden>) -> Result<Self> {
+        let mut hidden: Vec<Hidden> = hidden.collect();
+        // Where one secret starts with another, the longer must match.
+        hidden.sort_by_key(|hidden| Reverse(hidden.value.len()));
+        let Some(longest) = hidden.first() else { return Ok(Self::default()) };
+        let longest_echo = longest.value.len() * WIDEST_SPELLING;
+
+        let (patterns, stand_ins): (Vec<String>, Vec<String>) = hidden
+            .iter()
+            .flat_map(|Hidden { value, stand_in }| {
+                let escaped = (value.chars().map(spellings).collect(), stand_in.clone());
+                [escaped, (literal(widened(value).as_bytes()), widened(stand_in))]
+            })
+            .unzip();
+        let regex = Regex::builder()
+            .syntax(syntax::Config::new().unicode(false).utf8(false))
+            .configure(Regex::config().utf8_empty(false).nfa_size_limit(Some(256 << 20)))
+            .build_many(&patterns)
+            .map_err(|_| Code::Config.because("the secrets are too long to mask"))?;
+        Ok(Self { regex: Some(regex), stand_ins, longest_echo })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.regex.is_none()
+    }
+
+    /// How far past a cut one must read to see a secret that lies across it.
+    pub fn lookahead(&self) -> usize {
+        self.longest_echo
+    }
+
+    /// The first `end` bytes, masked. A secret that starts before `end` is masked whole. `None` if there is none.
+    pub fn replace(&self, bytes: &[u8], end: usize) -> Option<Vec<u8>> {
+        let mut masked = Vec::new();
+        let mut copied = 0;
+        for found in self.regex.as_ref()?.find_iter(bytes).take_while(|found| found.start() < end) {
+            masked.extend_from_slice(&bytes[copied..found.start()]);
+            masked.extend_from_slice(self.stand_ins[found.pattern()].as_bytes());
+            copied = found.end();
+        }
+        (copied > 0).then(|| {
+            masked.extend_from_slice(&bytes[copied.min(end)..end]);
+            masked
+        })
+    }
+
+    /// What stands in for each secret that `bytes` holds.
+    pub fn stand_ins_for<'a>(&'a self, bytes: &'a [u8]) -> impl Iterator<Item = &'a str> {
+        self.regex
+            .iter()
+            .flat_map(move |regex| regex.find_iter(bytes))
+            .map(|found| self.stand_ins[found.pattern()].as_str())
+    }
+
+    pub fn bytes<'a>(&self, bytes: &'a [u8]) -> Cow<'a, [u8]> {
+        self.replace(bytes, bytes.len()).map_or(bytes.into(), Cow::Owned)
+    }
+
+    pub fn text<'a>(&self, text: impl Into<Cow<'a, str>>) -> Cow<'a, str> {
+        let text = text.into();
+        self.replace(text.as_bytes(), text.len())
+            .map_or(text, |masked| String::from_utf8_lossy(&masked).into_owned().into())
+    }
+}
+
+/// ASCII as it reads inside UTF-16 of either byte order.
+fn widened(text: &str) -> String {
+    text.chars().map(String::from).collect::<Vec<_>>().join("\0")
+}
+
+fn literal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!(r"\x{byte:02x}")).collect()
+}
+
+/// A pattern for one character: as it is, percent-encoded, JSON-escaped (each also twice), or as an HTML entity.
+fn spellings(c: char) -> String {
+    let code = u32::from(c);
+    let utf8 = c.to_string().into_bytes();
+    let percent: String = utf8.iter().map(|byte| format!("%(?:25)?{byte:02x}")).collect();
+    let json: String = c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!(r"\\{{1,2}}u{unit:04x}")).collect();
+    let particular = match c {
+        '/' => r"\\{1,3}/|".into(),
+        '"' => r#"\\{1,3}"|&quot;|"#.into(),
+        '\\' => r"\\{2,4}|".into(),
+        '\n' => r"\\{1,2}n|".into(),
+        '\r' => r"\\{1,2}r|".into(),
+        '\t' => r"\\{1,2}t|".into(),
+        ' ' => r"\+|".into(),
+        '&' => "&amp;|".into(),
+        '<' => "&lt;|".into(),
+        '>' => "&gt;|".into(),
+        '\'' => "&apos;|".into(),
+        // As a header carries it.
+        '\u{80}'..='\u{ff}' => format!(r"\x{code:02x}|"),
+        _ => String::new(),
+    };
+    format!("(?:(?i:{percent}|{json}|&#0{{0,2}}{code};|&#x0{{0,2}}{code:x};)|{particular}{})", literal(&utf8))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::seeded;
+
+    fn mask(values: &[&str]) -> Mask {
+        Mask::new(values.iter().map(|value| Hidden { value: value.to_string(), stand_in: "${S}".into() })).unwrap()
+    }
+
+    #[test]
+    fn masks_any_mix_of_escapes_wherever_it_is_cut() {
+        seeded::check(150, |rng| {
+            let secret = format!(
+                "k{}z",
+                seeded::jumble(rng, &["a", "Q", "7", "/", "+", "=", "\"", "\\", "%", "&", "é", "😀"], 8)
+            );
+            let spell = |c: char| match rng.u8(..4) {
+                0 => c.to_string(),
+                1 => c.to_string().bytes().map(|byte| format!("%{byte:02X}")).collect(),
+                2 => c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect(),
+                _ => format!("&#{};", u32::from(c)),
+            };
+            let echo: String = secret.chars().map(spell).collect();
+            let (mask, body) = (mask(&[&secret]), format!("<{echo}>"));
+            assert!(echo.len() <= mask.lookahead());
+            assert_eq!(mask.text(&body), "<${S}>", "{secret} as {echo}");
+            assert_eq!(mask.replace(body.as_bytes(), rng.usize(2..body.len())).unwrap(), b"<${S}");
+        });
+    }
+
+    #[test]
+    fn the_longer_of_two_secrets_wins_and_case_matters() {
+        assert_eq!(mask(&["abc", "abcdef"]).text("abcdef ABC"), "${S} ABC");
+    }
+
+    #[test]
+    fn masks_utf_16() {
+        for bytes_of in [u16::to_le_bytes, u16::to_be_bytes] {
+            let wide = |text: &str| text.encode_utf16().flat_map(bytes_of).collect::<Vec<u8>>();
+            assert_eq!(mask(&["token"]).bytes(&wide("a token.")), wide("a ${S}."));
+        }
+    }
+}

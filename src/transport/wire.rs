@@ -1,0 +1,79 @@
+//! A response as it arrives: its head, and its body's bytes, whole or with an error.
+
+use std::future::poll_fn;
+use std::net::IpAddr;
+use std::pin::Pin;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use encoding_rs::mem::decode_latin1;
+use http::header::{AsHeaderName, CONTENT_LENGTH, TRANSFER_ENCODING};
+use http::{HeaderMap, StatusCode, Version};
+use http_body::Body;
+use hyper::ext::ReasonPhrase;
+
+use super::failure;
+use super::trace::{Phase, Trace};
+use crate::error::Result;
+
+#[derive(Clone)]
+pub struct Head {
+    pub status: StatusCode,
+    pub reason: String,
+    pub headers: HeaderMap,
+    pub peer: Option<IpAddr>,
+}
+
+impl Head {
+    /// The last value, if it is ASCII.
+    pub fn text(&self, name: impl AsHeaderName) -> Option<&str> {
+        self.headers.get_all(name).iter().next_back()?.to_str().ok()
+    }
+}
+
+pub struct Wire {
+    body: reqwest::Body,
+    trace: Arc<Trace>,
+    /// The body's size before decoding, if the server gave it.
+    pub length: Option<u64>,
+    ends_with_connection: bool,
+}
+
+impl Wire {
+    pub(super) fn split(response: reqwest::Response, trace: Arc<Trace>) -> (Head, Self) {
+        let peer = response.remote_addr().map(|address| address.ip());
+        let (http::response::Parts { status, version, headers, extensions, .. }, body) =
+            http::Response::<reqwest::Body>::from(response).into_parts();
+        let reason = match extensions.get::<ReasonPhrase>() {
+            Some(phrase) => decode_latin1(phrase.as_bytes()).into(),
+            None => status.canonical_reason().unwrap_or_default().into(),
+        };
+        let length = body.size_hint().exact();
+        let mut facts = trace.facts();
+        (facts.phase, facts.status, facts.expected) = (Phase::Reading, Some(status), length);
+        drop(facts);
+
+        let is_framed = version == Version::HTTP_2
+            || headers.contains_key(CONTENT_LENGTH)
+            || headers.contains_key(TRANSFER_ENCODING);
+        (Head { status, reason, headers, peer }, Self { body, trace, length, ends_with_connection: !is_framed })
+    }
+
+    pub async fn next(&mut self) -> Result<Option<Bytes>> {
+        loop {
+            match poll_fn(|cx| Pin::new(&mut self.body).poll_frame(cx)).await {
+                Some(Ok(frame)) => {
+                    let Some(bytes) = frame.into_data().ok().filter(|bytes| !bytes.is_empty()) else { continue };
+                    self.trace.facts().received += bytes.len() as u64;
+                    return Ok(Some(bytes));
+                }
+                // Many servers close TLS without saying so. Node, Bun and curl take that as the end too.
+                Some(Err(error)) if self.ends_with_connection && failure::is_unannounced_close(&error) => {
+                    return Ok(None);
+                }
+                Some(Err(error)) => return Err(failure::broken_body(&error)),
+                None => return Ok(None),
+            }
+        }
+    }
+}
