@@ -2,7 +2,7 @@ import { defineTool, type ExtensionAPI, truncateHead } from "@earendil-works/pi-
 import { Approvals } from "./lib/pi/approval.ts";
 import { prepareArguments } from "./lib/pi/arguments.ts";
 import { settingsCommand } from "./lib/pi/command.ts";
-import { announceSecrets, prompt } from "./lib/pi/prompt.ts";
+import { announceSettings, prompt } from "./lib/pi/prompt.ts";
 import { renderCall, renderResult } from "./lib/pi/render.ts";
 import { request } from "./lib/pi/request.ts";
 import { markTruncated, withImage } from "./lib/pi/result.ts";
@@ -40,5 +40,5 @@ export default function (pi: ExtensionAPI) {
 
   pi.registerTool(tool);
   pi.registerCommand("http", settingsCommand(approvals));
-  pi.on("before_agent_start", announceSecrets);
+  pi.on("before_agent_start", announceSettings);
 }

@@ -42,7 +42,9 @@ test("a script gets the status, each cookie and the filter's output", async (t) 
   assert.equal(result.body.trimEnd(), "1736184243098437392");
 });
 
-test("a script gets HTML as sent, and is told of a cut at 1 MiB", async (t) => {
+test("a script gets HTML as sent, and is told of a cut at 1 MiB, whatever the default format", async (t) => {
+  pi.home.write("settings.json", '{"http":{"format":"raw"}}');
+  t.after(() => pi.home.write("settings.json", "{}"));
   const routes = { "/page": typed("text/html", "<p>text</p>".repeat(2000)), "/long": reply("x".repeat(2 << 20)) };
   const results = await script(t, routes, async (tools, url) => {
     const both = await Promise.all(["/page", "/long"].map((path) => tools.http({ url: url + path })));

@@ -35,7 +35,7 @@ test("a call and its result take two lines, and show the body on expand", async 
   const { lines } = draw(args, result);
   assert.equal(lines.length, 2);
   assert.equal(lines[0], `http POST ${url}/old`);
-  assert.match(lines[1], /^201 Created · 14B · [\d.]+m?s · redirected.*to expand\)$/);
+  assert.match(lines[1], /^201 Created · 14B · [\d.]+m?s · redirected \(.*to expand\)$/);
 
   const expanded = draw(args, result, { expanded: true }).lines;
   assert.equal(expanded[1], 'json: {"a":1}');
@@ -75,11 +75,15 @@ test("nothing that a server or a model writes reaches the terminal as an escape"
   assert.match(draw(args, states[0][0], { expanded: true }).lines.at(-1), /^a␛\]0;title␇␛\[2J.*z$/);
 });
 
+test("a long URL hides neither insecure nor the target", () => {
+  const { lines } = draw({ url: `https://localhost/${"a".repeat(5000)}`, insecure: true, downloadPath: "a.zip" });
+  assert.match(lines.join("\n"), /^http GET https:\/\/localhost\/a+… insecure → a\.zip$/);
+});
+
 test("incomplete or mistyped arguments, and a validation error, are drawn", () => {
   for (const args of [undefined, {}, { url: null, method: 5 }, { url: { a: 1 }, jq: [], json: null }]) {
     assert.match(draw(args).lines[0], /^http GET/);
   }
-  assert.equal(draw({ url: `http://localhost/${"a".repeat(5000)}` }).lines.length, 1);
 
   const failure = textResult(`Validation failed\n${"detail\n".repeat(30)}end`, true);
   assert.match(draw({}, failure).lines.slice(1).join("|"), /^Validation failed(\|detail){4} \(.*to expand\)$/);

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, rmSync } from "node:fs";
 import { after, test } from "node:test";
-import { bodyOf, json, serve, typed } from "../support/index.mjs";
+import { bodyOf, json, serve, serveSocket, typed } from "../support/index.mjs";
 import { startPi } from "./support.mjs";
 
 const TOKEN = "tok/en+9f3a7c1e5b";
@@ -54,7 +54,7 @@ test("a file with a BOM and CRLF reads like a clean one", async (t) => {
 
 const brokenFiles = [
   ["a trailing comma", '{"http":{"allow":[],}}', /JSON/],
-  ["a fault beside a password", '{"http":{"proxy":["u:hunter2",]}}', /token/],
+  ["a fault beside a password", '{"http":{"proxy":["u:hunter2",]}}', /not valid JSON/],
   ["http as a list", '{"http":["example.com"]}', /must be an object/],
   ["an unknown key", '{"http":{"alow":[]}}', /alow/],
   ["secrets as a list", '{"http":{"secrets":["API_TOKEN"]}}', /secrets/],
@@ -106,6 +106,12 @@ test("the model learns a secret's name, and its value reaches only the server", 
     assert.ok(content.includes("filler filler"), `${name} holds the response`);
     assert.ok(!content.includes("9f3a7c1e5b"), `${name} holds the secret`);
   }
+});
+
+test("the model learns the URL of a socket", async (t) => {
+  configure({ sockets: { docker: (await serveSocket(t)).socketPath } });
+  assert.equal(bodyOf(await pi.http({ url: "http://docker/info" })), "ok");
+  assert.match(instructions(), /local socket: http:\/\/docker\//);
 });
 
 test("/http shows what is in force and where it comes from, and no secret", async (t) => {

@@ -43,12 +43,12 @@ test("an edit of the target waits for its download", async (t) => {
   assert.equal(pi.project.read("app.toml"), "debug = true");
 });
 
-test("Pi's abort ends a download, closes its socket and leaves no file", async (t) => {
+test("a stalled download says so, and Pi's abort closes its socket and leaves no file", async (t) => {
   const from = pi.events.length;
   pi.project.write("kept/file.bin", "old");
   const server = await serve(t, stallsHalfway(noise(100_000)));
   const call = pi.http({ url: server.url, downloadPath: "kept/file.bin", overwrite: true });
-  await until(() => server.requests.length === 1 && pi.project.list("kept").length + progressSince(from).length > 1);
+  await until(() => progressSince(from).at(-1)?.partialResult.content[0].text.endsWith("waiting for the server"));
   await pi.send({ type: "abort" });
   const { isError, content } = await call;
   assert.equal(isError, true);

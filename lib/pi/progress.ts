@@ -3,12 +3,14 @@
 import { type AgentToolUpdateCallback, formatSize } from "@earendil-works/pi-coding-agent";
 import type { HttpProgress } from "../types.d.ts";
 
-const RATE_WINDOW_MS = 3000;
+const RATE_WINDOW_MS = 2000;
 
-export function progressReporter(onUpdate: AgentToolUpdateCallback<undefined>) {
+export function progressLine(onUpdate: AgentToolUpdateCallback<undefined> | undefined) {
+  const show = (text: string) => onUpdate?.({ content: [{ type: "text", text }], details: undefined });
   let samples: (HttpProgress & { at: number })[] = [];
+  let silence: NodeJS.Timeout | undefined;
 
-  return (progress: HttpProgress) => {
+  function report(progress: HttpProgress) {
     const { phase, bytes, totalBytes } = progress;
     const at = performance.now();
     // A retry or a redirect starts the count again.
@@ -16,11 +18,15 @@ export function progressReporter(onUpdate: AgentToolUpdateCallback<undefined>) {
     const [oldest] = samples;
     samples.push({ ...progress, at });
 
-    let text = `${phase === "upload" ? "Uploading" : "Downloading"} ${formatSize(bytes)}`;
-    if (totalBytes) text += ` of ${formatSize(totalBytes)} (${Math.floor((100 * bytes) / totalBytes)}%)`;
-    if (oldest && at > oldest.at) {
-      text += ` at ${formatSize(Math.round((1000 * (bytes - oldest.bytes)) / (at - oldest.at)))}/s`;
-    }
-    onUpdate({ content: [{ type: "text", text }], details: undefined });
-  };
+    let amount = `${phase === "upload" ? "Uploading" : "Downloading"} ${formatSize(bytes)}`;
+    if (totalBytes) amount += ` of ${formatSize(totalBytes)} (${Math.floor((100 * bytes) / totalBytes)}%)`;
+    const rate = oldest && at > oldest.at ? Math.round((1000 * (bytes - oldest.bytes)) / (at - oldest.at)) : 0;
+    show(rate ? `${amount} at ${formatSize(rate)}/s` : amount);
+
+    // A stalled transfer reports nothing, and would go on showing its last rate.
+    clearTimeout(silence);
+    silence = setTimeout(() => show(`${amount}, waiting for the server`), RATE_WINDOW_MS);
+  }
+
+  return { report, end: () => clearTimeout(silence) };
 }

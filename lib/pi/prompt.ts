@@ -1,6 +1,7 @@
 // What the model is told about the tool.
 
 import type { BeforeAgentStartEvent, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { HttpConfig } from "../types.d.ts";
 import { readSettings } from "./settings.ts";
 
 export const prompt = {
@@ -18,21 +19,21 @@ export const prompt = {
   ],
 };
 
-/** Names the bound secrets at the start of each run, so that an edit to the settings counts without a reload. */
-export function announceSecrets({ systemPromptOptions }: BeforeAgentStartEvent, { cwd }: ExtensionContext) {
+/** Names the secrets and sockets at the start of each run, so that an edit to the settings counts without a reload. */
+export function announceSettings({ systemPromptOptions }: BeforeAgentStartEvent, { cwd }: ExtensionContext) {
   if (!systemPromptOptions.selectedTools.includes("http")) return;
-  const names = boundSecrets(cwd).map(([name, hosts]) => `\${${name}} (${hosts.join(", ")})`);
-  if (names.length === 0) return;
-  systemPromptOptions.promptGuidelines.push(
-    `In a header value or the query, http fills in these secrets for their hosts; write the name as shown: ${names.join(", ")}.`,
-  );
-}
-
-function boundSecrets(cwd: string) {
   try {
-    return Object.entries(readSettings(cwd).secrets ?? {}).filter(([, hosts]) => Array.isArray(hosts));
+    systemPromptOptions.promptGuidelines.push(...guidelinesFor(readSettings(cwd)));
   } catch {
     // Broken settings are reported by the call that needs them, not by every prompt.
-    return [];
   }
+}
+
+function* guidelinesFor({ secrets, sockets }: HttpConfig) {
+  const names = Object.entries(secrets ?? {}).map(([name, hosts]) => `\${${name}} (${hosts.join(", ")})`);
+  if (names.length > 0) {
+    yield `In a header value or the query, http fills in these secrets for their hosts; write the name as shown: ${names.join(", ")}.`;
+  }
+  const origins = Object.keys(sockets ?? {}).map((host) => `http://${host}/`);
+  if (origins.length > 0) yield `These URLs take http to a local socket: ${origins.join(", ")}`;
 }

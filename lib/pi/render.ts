@@ -7,7 +7,7 @@ import {
   type ToolDefinition,
   type ToolRenderResultOptions,
 } from "@earendil-works/pi-coding-agent";
-import { Text, TruncatedText } from "@earendil-works/pi-tui";
+import { type Component, Text, truncateToWidth, visibleWidth } from "@earendil-works/pi-tui";
 import type { HttpDetails } from "../types.d.ts";
 import { methodOf } from "./arguments.ts";
 import { printableLine, printableLines } from "./printable.ts";
@@ -20,17 +20,28 @@ export function renderCall(sent: unknown, theme: Theme, { expanded }: Context) {
   const args: Record<string, unknown> = { ...(sent as object) };
   const { method: _, url, ...rest } = args;
   const shown = (value: unknown) => printableLine(typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
-  const title = theme.fg("toolTitle", theme.bold(`http ${shown(methodOf(args))}`));
-  const line = `${title} ${theme.fg("accent", shown(url))}`;
+  const title = theme.fg("toolTitle", theme.bold(`http ${shown(methodOf(args))} `));
+  const address = theme.fg("accent", shown(url));
   if (expanded) {
     const fields = Object.entries(rest).map(([name, value]) => theme.fg("muted", `${shown(name)}: ${shown(value)}`));
-    return new Text([line, ...fields].join("\n"), 0, 0);
+    return new Text([title + address, ...fields].join("\n"), 0, 0);
   }
 
   const warning = args.insecure ? theme.fg("warning", " insecure") : "";
   const target = args.downloadPath ? ` → ${shown(args.downloadPath)}` : "";
   const filter = args.jq ? ` | ${shown(args.jq)}` : "";
-  return new TruncatedText(line + warning + theme.fg("muted", target + filter));
+  return oneLine(title, address, warning + theme.fg("muted", target + filter));
+}
+
+/** The middle gives way first, down to half the width, so that a long URL does not hide what follows it. */
+function oneLine(start: string, middle: string, end: string): Component {
+  return {
+    render(width) {
+      const room = Math.max(width - visibleWidth(start + end), Math.floor(width / 2));
+      return [truncateToWidth(start + truncateToWidth(middle, room, "…") + end, width, "…")];
+    },
+    invalidate() {},
+  };
 }
 
 export function renderResult(
@@ -63,10 +74,15 @@ function summary(details: HttpDetails, args: Record<string, unknown>, theme: The
     body.view,
     body.truncated && body.view !== "outline" && "truncated",
     args.downloadPath && (body.encoding === "file" && status < 300 ? "saved" : "not saved"),
-    redirects.length > 0 && `redirected to ${new URL(details.url).host}`,
+    redirects.length > 0 && describeRedirect(redirects[0].url, details.url),
     attempts > 1 && `${attempts} attempts`,
   ];
   const color = status < 300 ? "success" : status < 400 ? "warning" : "error";
   const heading = printableLine(`${status} ${statusText.slice(0, 60)}`.trimEnd());
   return theme.fg(color, heading) + theme.fg("muted", printableLine(` · ${facts.filter(Boolean).join(" · ")}`));
+}
+
+function describeRedirect(from: string, to: string) {
+  const host = URL.parse(to)?.host;
+  return host && host !== URL.parse(from)?.host ? `redirected to ${host}` : "redirected";
 }

@@ -12,7 +12,7 @@ import type { Approvals } from "./approval.ts";
 import { methodOf } from "./arguments.ts";
 import { core } from "./core.ts";
 import { httpError } from "./error.ts";
-import { progressReporter } from "./progress.ts";
+import { progressLine } from "./progress.ts";
 import type { Params } from "./schema.ts";
 import { projectSettingsPath, readSettings, userSettingsPath } from "./settings.ts";
 
@@ -27,11 +27,14 @@ interface Circumstances {
 export function request(params: Params, { signal, onUpdate, ctx, approvals, wantsData }: Circumstances) {
   const { call, resolvePath } = core();
   const { cwd } = ctx;
+  const config = readSettings(cwd);
+  const progress = progressLine(onUpdate);
   const options: HttpOptions = {
     cwd,
     signal,
-    config: readSettings(cwd),
-    onProgress: onUpdate && progressReporter(onUpdate),
+    // `format: "raw"` in the settings is about what the model is shown. It must not cut a script's data short.
+    config: wantsData && config.format === "raw" ? { ...config, format: "readable" } : config,
+    onProgress: progress.report,
   };
   const agent: Agent = {
     textLimit: { bytes: DEFAULT_MAX_BYTES, lines: DEFAULT_MAX_LINES },
@@ -40,7 +43,7 @@ export function request(params: Params, { signal, onUpdate, ctx, approvals, want
     wantsData,
     approve: ctx.hasUI ? approvals.approver(ctx.ui, methodOf(params)) : undefined,
   };
-  const send = () => call(params, options, agent);
+  const send = () => call(params, options, agent).finally(progress.end);
   return params.downloadPath ? inFileQueue(resolvePath(params.downloadPath, cwd), send) : send();
 }
 

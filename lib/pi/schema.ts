@@ -29,7 +29,7 @@ export const parameters = Type.Object(
     overwrite: optional(Type.Boolean({ description: "Let downloadPath replace a file" })),
     sha256: optional(text("Hex digest that the download must have")),
     jq: optional(text("jq filter over the whole JSON, NDJSON or event-stream body")),
-    format: optional(oneOf(["readable", "raw"], "raw: the body as sent, cut at maxBytes, binary as base64")),
+    format: optional(oneOf(["readable", "raw"], "raw: all headers, and the body as sent, cut at maxBytes")),
     maxBytes: optional(Type.Integer({ minimum: 1, maximum: DEFAULT_MAX_BYTES, description: "Most body bytes shown" })),
     timeoutMs: optional(
       Type.Integer({ minimum: 1, description: "Default 30000; file transfers then fail only on a stall" }),

@@ -16,7 +16,10 @@ export const projectSettingsPath = (cwd: string) => join(cwd, CONFIG_DIR_NAME, "
 export function readSettings(cwd: string): HttpConfig {
   const manager = SettingsManager.create(cwd, getAgentDir(), { projectTrusted: false });
   const [failure] = manager.drainErrors();
-  if (failure) throw configError(`cannot be read: ${withoutExcerpt(failure.error.message)}`);
+  if (failure) {
+    const { name, message } = failure.error;
+    throw configError(name === "SyntaxError" ? `not valid JSON (${withoutExcerpt(message)})` : message);
+  }
 
   const { http = {} } = manager.getGlobalSettings() as { http?: HttpConfig };
   if (typeof http !== "object" || http === null || Array.isArray(http)) throw configError('"http" must be an object');
