@@ -16,12 +16,23 @@ export const document = {
     issue(11, 'Crash on "save"', "open", "ann", ["bug", "p1"], 4.5, "2024-03-01T10:00:00Z"),
     issue(7, "Add tabs,\tplease", "closed", "Bob", ["feature"], 2, "2023-12-31T23:59:59Z"),
     issue(42, "Fix: v1.2.3 \\ docs\nlink", "open", "ann", [], null, "2024-02-29T00:00:00Z"),
-    { ...issue(3, "Überprüfung 日本語", "closed", "zoë", ["bug"], 0.25, "2024-01-15T08:30:05Z"), pull: { merged: true } },
+    {
+      ...issue(3, "Überprüfung 日本語", "closed", "zoë", ["bug"], 0.25, "2024-01-15T08:30:05Z"),
+      pull: { merged: true },
+    },
   ],
 };
 
 function issue(id, title, state, login, labels, score, created) {
-  return { id, title, state, user: { login, admin: id > 10 }, labels: labels.map((name) => ({ name })), score, created };
+  return {
+    id,
+    title,
+    state,
+    user: { login, admin: id > 10 },
+    labels: labels.map((name) => ({ name })),
+    score,
+    created,
+  };
 }
 
 const lines = (strings) => strings.raw[0].trim().split(/\n+/);
@@ -235,7 +246,10 @@ null + 1, 1 + null, null < false, "a" < "b", [1, 2] < [1, 3], {a: 1, b: 2} == {b
 
 /** Filters that jq 1.6 lacks or gets wrong, each with what jq 1.8 prints. */
 export const newerFilters = [
-  [".items[0] | pick(.id, .user.login, .labels[1].name)", '{"id":11,"user":{"login":"ann"},"labels":[null,{"name":"p1"}]}'],
+  [
+    ".items[0] | pick(.id, .user.login, .labels[1].name)",
+    '{"id":11,"user":{"login":"ann"},"labels":[null,{"name":"p1"}]}',
+  ],
   [".numbers | map(abs), add(.[] | floor)", "[3,1.5,10,0,2.25,7,3]\n23"],
   [".total | if . > 9 then 0 end", "4"],
   [".items.[0].user.[]", "ann\ntrue"],
@@ -246,7 +260,10 @@ export const newerFilters = [
   ['.text | [scan("H|W"; "i")], index("w")', '["H","w"]\n9'],
   ['"abc" | gsub(""; "-"), gsub("^"; ">"), [sub("b"; "1", "2")]', '-a-b-c-\n>abc\n["a1c","a2c"]'],
   ['("true" | toboolean), ("a%20b" | @urid), ("(!)" | @uri)', "true\na b\n%28%21%29"],
-  ["100000000000000000001 | ., . == 100000000000000000000, tojson", "100000000000000000001\nfalse\n100000000000000000001"],
+  [
+    "100000000000000000001 | ., . == 100000000000000000000, tojson",
+    "100000000000000000001\nfalse\n100000000000000000001",
+  ],
   ['[1.00, 1.10] | ., map(. + 0), @csv, ("2.50" | tonumber)', "[1.00,1.10]\n[1,1.1]\n1.00,1.10\n2.50"],
   ['.total | debug | debug("x") | ., halt, 5', "4"],
 ];

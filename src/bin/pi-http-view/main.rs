@@ -10,6 +10,9 @@ mod json;
 mod limits;
 mod markdown;
 mod outline;
+#[cfg(test)]
+#[path = "../../seeded.rs"]
+mod seeded;
 
 use std::io::{self, Read, Write};
 use std::{env, process};
@@ -47,7 +50,7 @@ fn make(command: &str, input: &'static str) -> Result<View, Failure> {
         "check" => jq::check(&parse(options)?),
         "jq" => jq::view(body, &parse(options)?),
         "outline" => outline::view(body, &parse(options)?),
-        "markdown" => markdown::view(body),
+        "markdown" => markdown::view(body, &parse(options)?),
         _ => Err(Failure::Failed("usage: pi-http-view check|jq|outline|markdown".into())),
     }
 }

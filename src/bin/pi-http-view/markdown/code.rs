@@ -33,6 +33,10 @@ pub fn text(block: Node) -> String {
             match node.kind() {
                 // Outside a `pre`, the white space between lines is not content.
                 Kind::Text if parent.attribute("class") == Some("fragment") && parent.kind() != Kind::Pre => {}
+                // Doxygen pads its line numbers with this.
+                Kind::Text if parent.attribute("class") == Some("line") && is_at_line_start(code) => {
+                    code.push_str(node.own_text().strip_prefix('\u{a0}').unwrap_or(node.own_text()));
+                }
                 Kind::Text => code.push_str(node.own_text()),
                 Kind::Break => code.push('\n'),
                 Kind::Unseen | Kind::Button | Kind::Svg | Kind::Template => {}
@@ -40,7 +44,7 @@ pub fn text(block: Node) -> String {
                 kind => {
                     // Alternatives, such as the same example in two languages, are sibling `code` elements.
                     let is_line = kind.is_block() && kind != Kind::Cell || language(node).is_some();
-                    if is_line && !code.is_empty() && !code.ends_with('\n') {
+                    if is_line && !is_at_line_start(code) {
                         code.push('\n');
                     }
                     let start = code.len();
@@ -55,6 +59,10 @@ pub fn text(block: Node) -> String {
     let mut code = String::new();
     append(block, &mut code);
     code.trim_start_matches('\n').trim_end().replace('\u{a0}', " ")
+}
+
+fn is_at_line_start(code: &str) -> bool {
+    code.is_empty() || code.ends_with('\n')
 }
 
 /// The line numbers that highlighters put beside code.

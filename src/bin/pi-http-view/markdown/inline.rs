@@ -1,10 +1,10 @@
 //! What flows within a line: emphasis, code, links, images and formulas.
 
+use super::code;
 use super::kind::Kind;
 use super::render::Renderer;
 use super::tree::Node;
 use super::writer::Gap;
-use super::{code, target};
 
 impl<'t> Renderer<'t> {
     pub fn styled(&mut self, node: Node<'t>, marker: &str) {
@@ -48,7 +48,10 @@ impl<'t> Renderer<'t> {
 
     pub fn link(&mut self, node: Node<'t>) {
         let href = node.attribute("href").unwrap_or_default();
-        if href.starts_with('#') && is_page_furniture(&node.text()) {
+        // rustdoc's "Run" link holds the whole example again, percent-encoded.
+        if self.location.is_anchor(href) && is_page_furniture(&node.text())
+            || node.attribute("class") == Some("test-arrow")
+        {
             return;
         }
         if self.context.in_code || self.target(href).is_none() {
@@ -61,7 +64,7 @@ impl<'t> Renderer<'t> {
             return self.out.markup(&link);
         }
         let mut label = self.one_line(" ", |renderer| {
-            (renderer.context.is_styled, renderer.context.in_link) = (true, true);
+            (renderer.context.is_styled, renderer.context.in_label) = (true, true);
             renderer.children(node);
             if renderer.out.is_empty() {
                 renderer.out.prose(node.stated("aria-label").or(node.stated("title")).unwrap_or_default());
@@ -92,7 +95,7 @@ impl<'t> Renderer<'t> {
     pub fn image(&mut self, node: Node<'t>) {
         let alt = node.attribute("alt");
         let source = ["src", "data-src"].iter().find_map(|name| self.target(node.attribute(name)?));
-        match source.filter(|_| alt != Some("") && !self.context.in_code && !(self.context.in_link && alt.is_some())) {
+        match source.filter(|_| alt != Some("") && !self.context.in_code && !(self.context.in_label && alt.is_some())) {
             Some(source) => self.out.prose(&format!("![{}]({source})", alt.unwrap_or_default())),
             None => self.out.prose(alt.unwrap_or_default()),
         }
@@ -125,7 +128,7 @@ impl<'t> Renderer<'t> {
     }
 
     pub fn target(&self, reference: &str) -> Option<String> {
-        target::resolve(reference, self.base)
+        self.location.resolve(reference)
     }
 
     fn wrapped(&mut self, node: Node<'t>, wrap: impl Fn(&str) -> String) {

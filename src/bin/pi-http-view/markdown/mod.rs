@@ -15,7 +15,8 @@ mod tests;
 mod tree;
 mod writer;
 
-use self::kind::Kind;
+use serde::Deserialize;
+
 use self::render::Renderer;
 use self::tree::Node;
 use self::writer::Writer;
@@ -25,40 +26,44 @@ use crate::failure::Failure;
 /// A page with less Markdown than this has next to no content.
 const SCANT_BYTES: usize = 200;
 
-pub fn view(html: &str) -> Result<View, Failure> {
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    /// The page's own URL, by which links into the page are known.
+    url: String,
+}
+
+pub fn view(html: &str, options: &Options) -> Result<View, Failure> {
     let tree = parse::parse(html)?;
     let page = tree.root();
-    let mut text = render(page, false);
+    let mut text = render(page, &options.url, false);
     if text.len() < SCANT_BYTES {
         // On a page of nothing else, such as an index, the navigation is the content.
-        text = render(page, true);
+        text = render(page, &options.url, true);
     }
-    let is_scripted = text.len() < SCANT_BYTES && in_head(page, "script").next().is_some();
+    let is_scripted = text.len() < SCANT_BYTES && page.descendants().any(|node| node.name() == "script");
     let note = if is_scripted { "The page has little text; scripts, which are not run, may fill it." } else { "" };
     Ok(View { text: text.into(), note: note.into() })
 }
 
-fn render(page: Node, keeps_navigation: bool) -> String {
-    let base = in_head(page, "base").find_map(|base| base.stated("href"));
-    let mut renderer = Renderer { base, keeps_navigation, ..Renderer::default() };
+fn render(page: Node, url: &str, keeps_navigation: bool) -> String {
+    let mut renderer = Renderer::new(page, url, keeps_navigation);
     renderer.children(page);
+    let redirect = refresh_target(page).and_then(|url| renderer.target(url)).map(|url| format!("[Redirect]({url})"));
+    let body = renderer.out.finish().text;
 
-    let title = page.children().find(|node| node.name() == "title").filter(|_| !renderer.has_top_heading);
-    let title = title.map(|title| one_line(&title.text())).filter(|title| !title.is_empty());
-    let is_refresh =
-        |meta: &Node| meta.attribute("http-equiv").is_some_and(|name| name.eq_ignore_ascii_case("refresh"));
-    let refresh = page.children().filter(is_refresh).find_map(|meta| {
-        let (_delay, url) = meta.attribute("content")?.split_once('=')?;
-        renderer.target(url.trim_matches([' ', '\'', '"']))
-    });
-    let body = Some(renderer.out.finish().text).filter(|body| !body.is_empty());
-    let parts = [title.map(|title| format!("# {title}")), refresh.map(|url| format!("[Redirect]({url})")), body];
-    parts.into_iter().flatten().collect::<Vec<_>>().join("\n\n") + "\n"
+    let title = page.children().find(|node| node.name() == "title").map(|title| one_line(&title.text()));
+    let has_heading = |title: &str| renderer.has_title || body.contains(&format!("# {title}\n"));
+    let title = title.filter(|title| !title.is_empty() && !has_heading(title)).map(|title| format!("# {title}"));
+    let parts = [title, redirect, Some(body)].into_iter().flatten().filter(|part| !part.is_empty());
+    parts.collect::<Vec<_>>().join("\n\n") + "\n"
 }
 
-/// Elements of this name that belong in the head, wherever they are.
-fn in_head<'t>(page: Node<'t>, name: &str) -> impl Iterator<Item = Node<'t>> {
-    page.descendants().filter(move |node| node.kind() == Kind::Unseen && node.name() == name)
+fn refresh_target(page: Node<'_>) -> Option<&str> {
+    let is_refresh =
+        |meta: &Node| meta.attribute("http-equiv").is_some_and(|name| name.eq_ignore_ascii_case("refresh"));
+    let (_delay, url) = page.children().find(is_refresh)?.attribute("content")?.split_once('=')?;
+    Some(url.trim_matches([' ', '\'', '"']))
 }
 
 fn one_line(text: &str) -> String {

@@ -5,29 +5,61 @@ use super::tree::Node;
 
 /// More text than this outside links is prose, whatever the markup says.
 const PROSE_BYTES: usize = 1000;
+/// Fewer links than this are not a menu.
+const MENU_LINKS: usize = 3;
 
-pub fn is_navigation(node: Node, in_article: bool) -> bool {
-    let role = node.attribute("role").unwrap_or_default();
-    let is_declared = matches!(node.name(), "nav" | "search") || matches!(role, "navigation" | "menubar" | "search");
-    let is_site_wide = matches!(node.name(), "header" | "footer" | "aside") || matches!(role, "banner" | "contentinfo");
-    let is_suspect = is_site_wide && !in_article || node.words("class").chain(node.words("id")).any(names_navigation);
-    if !is_declared && !is_suspect {
-        return node.kind() == Kind::List && is_table_of_contents(node);
+const SURE_NAMES: [&str; 5] = ["navbar", "navheader", "navfooter", "breadcrumb", "breadcrumbs"];
+const LIKELY_NAMES: [&str; 5] = ["nav", "navigation", "menu", "sidebar", "footer"];
+
+/// The part of a page that a node is in.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Region {
+    #[default]
+    Unknown,
+    /// The site's header, footer and sidebars, and all that is outside a `main`.
+    Surroundings,
+    Content,
+}
+
+impl Region {
+    pub fn of_page(page: Node) -> Self {
+        if page.descendants().any(is_main) { Self::Surroundings } else { Self::Unknown }
     }
-    if node.descendants().any(|inner| is_article(inner) || inner.kind() == Kind::Pre) {
-        return false;
-    }
-    let linked: usize = links(node).map(Node::weight).sum();
-    let unlinked = node.weight().saturating_sub(linked);
-    if is_declared {
-        unlinked <= PROSE_BYTES.max(linked)
-    } else {
-        linked > unlinked && !node.descendants().any(|inner| inner.name() == "h1")
+
+    pub fn of(block: Node, outer: Self) -> Self {
+        let is_site_wide = matches!(block.name(), "header" | "footer" | "aside")
+            || matches!(block.attribute("role"), Some("banner" | "contentinfo"));
+        match outer {
+            _ if is_content(block) => Self::Content,
+            Self::Unknown if is_site_wide => Self::Surroundings,
+            _ => outer,
+        }
     }
 }
 
-pub fn is_article(node: Node) -> bool {
-    matches!(node.name(), "main" | "article") || node.kind() == Kind::Block && node.attribute("role") == Some("main")
+/// `is_aside` says that the block is where a site keeps its menus: in the surroundings, or above the page's title.
+pub fn is_navigation(block: Node, is_aside: bool) -> bool {
+    let is_declared = matches!(block.name(), "nav" | "search")
+        || matches!(block.attribute("role"), Some("navigation" | "menubar" | "search"))
+        || is_named(block, &SURE_NAMES);
+    let is_likely = is_named(block, &LIKELY_NAMES) || is_aside && links(block).nth(MENU_LINKS - 1).is_some();
+    if !is_declared && !is_likely {
+        return block.kind() == Kind::List && is_table_of_contents(block);
+    }
+    if block.descendants().any(|inner| is_content(inner) || inner.kind() == Kind::Pre) {
+        return false;
+    }
+    let linked = linked_weight(block);
+    let unlinked = block.weight().saturating_sub(linked);
+    if is_declared {
+        unlinked <= PROSE_BYTES.max(linked)
+    } else {
+        linked > 2 * unlinked && !block.descendants().any(is_title)
+    }
+}
+
+pub fn is_title(node: Node) -> bool {
+    node.kind() == Kind::Heading && node.name() == "h1"
 }
 
 /// The way to the rest of the content, which stays when the navigation around it goes.
@@ -35,36 +67,36 @@ pub fn next_page(navigation: Node) -> Option<Node> {
     links(navigation).find(|link| link.words("rel").any(|relation| relation.eq_ignore_ascii_case("next")))
 }
 
+fn is_main(node: Node) -> bool {
+    node.kind() == Kind::Block && (node.name() == "main" || node.attribute("role") == Some("main"))
+}
+
+fn is_content(node: Node) -> bool {
+    is_main(node) || node.kind() == Kind::Block && node.name() == "article"
+}
+
 fn links(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     node.descendants().filter(|inner| inner.kind() == Kind::Link && inner.attribute("href").is_some())
 }
 
-/// `site-nav` and `navbar` do; `nav-open` and `has-sidebar` describe a page that has some.
-fn names_navigation(name: &str) -> bool {
-    const ENDINGS: [&str; 11] = [
-        "nav",
-        "navbar",
-        "navigation",
-        "navheader",
-        "navfooter",
-        "menu",
-        "sidebar",
-        "breadcrumb",
-        "breadcrumbs",
-        "page-header",
-        "footer",
-    ];
-    let ends_with = |ending: &&str| {
-        let start = name.len().checked_sub(ending.len());
-        start.is_some_and(|start| name.as_bytes()[start..].eq_ignore_ascii_case(ending.as_bytes()))
+fn linked_weight(node: Node) -> usize {
+    links(node).map(Node::weight).sum()
+}
+
+/// By the end of its id or a class: `site-nav` names a part, where `nav-open` and `has-sidebar` describe a page.
+fn is_named(block: Node, endings: &[&str]) -> bool {
+    let has_ending = |name: &str| {
+        let ends_with = |ending: &&str| {
+            let start = name.len().checked_sub(ending.len());
+            start.is_some_and(|start| name.as_bytes()[start..].eq_ignore_ascii_case(ending.as_bytes()))
+        };
+        endings.iter().any(ends_with) && !["has-", "with-", "no-"].iter().any(|start| name.contains(start))
     };
-    ENDINGS.iter().any(ends_with) && !["has-", "with-", "no-"].iter().any(|start| name.starts_with(start))
+    block.words("class").chain(block.words("id")).any(has_ending)
 }
 
 /// A list of nothing but links into this page, which only repeats its headings.
 fn is_table_of_contents(list: Node) -> bool {
     let is_local = |link: Node| link.attribute("href").is_some_and(|href| href.len() > 1 && href.starts_with('#'));
-    links(list).all(is_local)
-        && links(list).count() >= 3
-        && links(list).map(Node::weight).sum::<usize>() == list.weight()
+    links(list).all(is_local) && links(list).count() >= MENU_LINKS && linked_weight(list) == list.weight()
 }

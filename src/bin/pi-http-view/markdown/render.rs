@@ -5,16 +5,23 @@ use std::mem::replace;
 use foldhash::HashMap;
 
 use super::kind::Kind;
+use super::navigation::Region;
+use super::target::Location;
 use super::tree::Node;
 use super::writer::{Fragment, Gap, Writer};
 use super::{code, forms, navigation, table};
 
+/// Once there is this much text, the content has begun, even without its title.
+const MASTHEAD_BYTES: usize = 300;
+
 #[derive(Default)]
 pub struct Renderer<'t> {
     pub out: Writer,
-    pub base: Option<&'t str>,
-    pub keeps_navigation: bool,
-    pub has_top_heading: bool,
+    pub location: Location<'t>,
+    keeps_navigation: bool,
+    /// Whether the page has an `h1`, and whether one has been rendered.
+    expects_title: bool,
+    pub has_title: bool,
     /// Where the last link with each label led.
     pub last_targets: HashMap<String, String>,
     pub context: Context<'t>,
@@ -25,12 +32,25 @@ pub struct Renderer<'t> {
 pub struct Context<'t> {
     pub is_styled: bool,
     pub in_code: bool,
-    pub in_link: bool,
-    in_article: bool,
+    /// In a link or a button, where an image stands for its text.
+    pub in_label: bool,
+    pub in_layout: bool,
+    region: Region,
     language: Option<&'t str>,
 }
 
 impl<'t> Renderer<'t> {
+    pub fn new(page: Node<'t>, url: &'t str, keeps_navigation: bool) -> Self {
+        let base = page.descendants().find(|node| node.kind() == Kind::Unseen && node.name() == "base");
+        Self {
+            location: Location { url, base: base.and_then(|base| base.stated("href")) },
+            keeps_navigation,
+            expects_title: page.descendants().any(navigation::is_title),
+            context: Context { region: Region::of_page(page), ..Context::default() },
+            ..Self::default()
+        }
+    }
+
     pub fn children(&mut self, parent: Node<'t>) {
         parent.children().for_each(|child| self.node(child));
     }
@@ -41,12 +61,17 @@ impl<'t> Renderer<'t> {
         }
         let outer = self.context;
         if node.kind().is_block() {
-            if !self.keeps_navigation && navigation::is_navigation(node, outer.in_article) {
+            let region = Region::of(node, outer.region);
+            let is_above_title =
+                self.expects_title && !self.has_title && !self.out.is_one_line() && self.out.len() < MASTHEAD_BYTES;
+            let is_aside = region == Region::Surroundings || region == Region::Unknown && is_above_title;
+            if !self.keeps_navigation && navigation::is_navigation(node, is_aside) {
                 self.out.gap(Gap::Paragraph);
                 navigation::next_page(node).into_iter().for_each(|link| self.link(link));
                 return self.out.gap(Gap::Paragraph);
             }
-            self.context.in_article |= navigation::is_article(node);
+            self.has_title |= navigation::is_title(node);
+            self.context.region = region;
             self.context.language = code::language(node).or(outer.language);
         }
         self.element(node);
@@ -72,7 +97,10 @@ impl<'t> Renderer<'t> {
             Kind::Quote => self.quote(node),
             Kind::Rule => self.out.gap(Gap::Paragraph),
             Kind::Table if !self.out.is_one_line() && table::holds_data(node) => self.data_table(node),
-            Kind::Table => self.block(node, Gap::Paragraph),
+            Kind::Table => {
+                self.context.in_layout = table::is_layout(node);
+                self.block(node, Gap::Paragraph);
+            }
             Kind::Row => self.loose_row(node),
             Kind::Break => self.out.line_break(),
             Kind::Code => self.inline_code(node),
@@ -90,6 +118,7 @@ impl<'t> Renderer<'t> {
             Kind::Input => self.control(forms::field(node).or(forms::task_box(node).map(Into::into))),
             Kind::Select => self.control(Some(forms::select(node))),
             Kind::Button => {
+                self.context.in_label = true;
                 self.control(node.stated("name").and_then(|_| forms::field(node)));
                 self.spaced(node);
             }
@@ -125,7 +154,6 @@ impl<'t> Renderer<'t> {
         self.out.gap(Gap::Paragraph);
         if !title.is_empty() {
             let level = usize::from(node.name().as_bytes()[1] - b'0');
-            self.has_top_heading |= level == 1;
             self.out.markup(&format!("{} {title}", "#".repeat(level)));
             self.out.gap(Gap::Paragraph);
         }
@@ -143,6 +171,14 @@ impl<'t> Renderer<'t> {
         let (mut number, mut is_first) = (integer(list, "start").unwrap_or(1), true);
         self.out.gap(gap);
         for child in list.children() {
+            // An item with a heading is a section, and indenting it would only cost tokens.
+            let is_section =
+                child.kind() == Kind::Item && list.name() != "ol" && child.holds(|kind| kind == Kind::Heading);
+            if is_section {
+                self.block(child, Gap::Paragraph);
+                is_first = true;
+                continue;
+            }
             if child.kind() != Kind::Item {
                 self.node(child);
                 continue;

@@ -6,8 +6,8 @@ use super::render::Renderer;
 use super::tree::Node;
 use super::writer::Gap;
 
-/// No real table spans more columns, and a hostile one must not multiply its size.
-const WIDEST_SPAN: usize = 64;
+/// Spans count only up to this column, so that a hostile table cannot multiply its size.
+const SPANNED_COLUMNS: usize = 128;
 /// A cell that spans rows is repeated in each, unless it is longer than this.
 const REPEATED_BYTES: usize = 60;
 
@@ -19,10 +19,16 @@ pub fn holds_data(table: Node) -> bool {
         _ => code::is_block(node) && (node.descendants().any(code::is_gutter) || code::text(node).contains('\n')),
     };
     let rows = || parts(table, Kind::Row).into_iter();
-    !matches!(table.attribute("role"), Some("presentation" | "none"))
+    !is_layout(table)
         && rows().count() > 1
         && rows().any(|row| parts(row, Kind::Cell).len() > 1)
         && !table.descendants().any(needs_lines)
+}
+
+/// Whether the table says that it only aligns things, as Doxygen's do with the parts of a signature.
+pub fn is_layout(table: Node) -> bool {
+    matches!(table.attribute("role"), Some("presentation" | "none"))
+        || matches!(table.attribute("class"), Some("memname" | "memberdecls"))
 }
 
 /// The rows of a table or the cells of a row, also those that a `form` or the like is wrapped around.
@@ -76,10 +82,10 @@ impl<'t> Renderer<'t> {
             } else if let Some(cell) = own.next() {
                 let text = self.one_line("<br>", |renderer| renderer.children(cell)).text.replace('|', r"\|");
                 let span = |name| cell.attribute(name).and_then(|span| span.parse::<usize>().ok());
-                let end = column + span("colspan").unwrap_or(1).clamp(1, WIDEST_SPAN);
+                let end = column + span("colspan").unwrap_or(1).min(SPANNED_COLUMNS.saturating_sub(column)).max(1);
                 // Zero means all the rows that follow.
                 let rows_left = span("rowspan").unwrap_or(1).wrapping_sub(1);
-                if rows_left > 0 {
+                if rows_left > 0 && end <= SPANNED_COLUMNS {
                     spanning.resize(spanning.len().max(end), Spanning::default());
                     spanning[column..end].fill(Spanning { text: String::new(), rows_left });
                     spanning[column].text =
@@ -108,7 +114,7 @@ impl<'t> Renderer<'t> {
             } else {
                 let cell = self.one_line(" ", |renderer| renderer.children(child)).text;
                 if !cell.is_empty() && !std::mem::take(&mut is_first) {
-                    self.out.prose(" | ");
+                    self.out.prose(if self.context.in_layout { " " } else { " | " });
                 }
                 self.out.markup(&cell);
             }

@@ -1,19 +1,43 @@
 //! Where a link or an image points, as it is written in the Markdown.
 
-/// `None` for what cannot be requested: a place in this page, a script, inline data.
-pub fn resolve(reference: &str, base: Option<&str>) -> Option<String> {
-    let has_scheme = |name: &str| scheme(reference).is_some_and(|scheme| scheme.eq_ignore_ascii_case(name));
-    if reference.is_empty() || reference.starts_with('#') || ["javascript", "data", "blob"].into_iter().any(has_scheme)
-    {
-        return None;
+#[derive(Default)]
+pub struct Location<'t> {
+    /// The page's own URL, if known.
+    pub url: &'t str,
+    /// The `href` of its `<base>`.
+    pub base: Option<&'t str>,
+}
+
+impl Location<'_> {
+    /// `None` for what is not worth a request: a place in this page, a script, inline data.
+    pub fn resolve(&self, reference: &str) -> Option<String> {
+        let has_scheme = |name: &str| scheme(reference).is_some_and(|scheme| scheme.eq_ignore_ascii_case(name));
+        if reference.is_empty()
+            || self.is_anchor(reference)
+            || ["javascript", "data", "blob"].into_iter().any(has_scheme)
+        {
+            return None;
+        }
+        let mut target = self.based(reference);
+        target.retain(|char| !char.is_ascii_control());
+        // Either would end the link early.
+        if target.contains(' ') || target.matches('(').count() != target.matches(')').count() {
+            target = target.replace(' ', "%20").replace('(', "%28").replace(')', "%29");
+        }
+        Some(target)
     }
-    let mut target = base.map_or_else(|| reference.to_owned(), |base| join(base, reference));
-    target.retain(|char| !char.is_ascii_control());
-    // Either would end the link early.
-    if target.contains(' ') || target.matches('(').count() != target.matches(')').count() {
-        target = target.replace(' ', "%20").replace('(', "%28").replace(')', "%29");
+
+    /// Whether it names a place in this page, as `#x` or as `this-page.html#x`.
+    pub fn is_anchor(&self, reference: &str) -> bool {
+        let own = self.url.split('#').next().unwrap_or_default();
+        let is_own =
+            |page: &str| own.ends_with(page.trim_start_matches(['.', '/'])) && join(own, &self.based(page)) == own;
+        reference.split_once('#').is_some_and(|(page, _)| page.is_empty() || is_own(page))
     }
-    Some(target)
+
+    fn based(&self, reference: &str) -> String {
+        self.base.map_or_else(|| reference.to_owned(), |base| join(base, reference))
+    }
 }
 
 /// A `<base>` may itself be relative, and then so is the result. URL libraries take only absolute ones.
@@ -71,13 +95,24 @@ mod tests {
             ("x/", "../../b", "../b"),
         ];
         for (base, reference, expected) in cases {
-            assert_eq!(resolve(reference, Some(base)).as_deref(), Some(expected));
+            assert_eq!(Location { url: "", base: Some(base) }.resolve(reference).as_deref(), Some(expected));
+        }
+    }
+
+    #[test]
+    fn knows_its_own_page() {
+        let location = Location { url: "https://a.test/x/b.html#top", base: None };
+        for own in ["#y", "b.html#y", "./b.html#y", "../x/b.html#y", "/x/b.html#y", "https://a.test/x/b.html#y"] {
+            assert!(location.is_anchor(own), "{own}");
+        }
+        for other in ["b.html", "/b.html#y", "../b.html#y", "b.html?page=2#y", "html#y"] {
+            assert!(!location.is_anchor(other), "{other}");
         }
     }
 
     #[test]
     fn a_target_cannot_end_its_link() {
-        assert_eq!(resolve("a b)\n[c", None).unwrap(), "a%20b%29[c");
-        assert_eq!(resolve("/Rust_(language)", None).unwrap(), "/Rust_(language)");
+        assert_eq!(Location::default().resolve("a b)\n[c").unwrap(), "a%20b%29[c");
+        assert_eq!(Location::default().resolve("/Rust_(language)").unwrap(), "/Rust_(language)");
     }
 }

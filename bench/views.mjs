@@ -1,0 +1,134 @@
+// npm run bench:views: the time of each view against the usual tool for it, side by side.
+// docs/readable.md gives the method. It fails if a contender's answer is wrong, and never on a time.
+
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
+import { promisify } from "node:util";
+import { executeHttpRequest } from "../lib/index.cjs";
+import { bodyOf, documentation, githubIssues, html, json, nodeApi, printTable, startServer } from "./corpus.mjs";
+import { median } from "./speed/statistics.mjs";
+
+/** @import { Response } from "./corpus.mjs" */
+/** @typedef {() => string | Promise<string>} Contender */
+
+/** @type {new () => { turndown(html: string): string }} */
+const Turndown = createRequire(import.meta.url)("turndown");
+
+const serve = await startServer();
+const folder = mkdtempSync(join(tmpdir(), "bench-views-"));
+process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+
+/** @param {string[]} args */
+const jq = async (...args) => (await promisify(execFile)("jq", args, { maxBuffer: 1 << 30 })).stdout;
+
+/**
+ * A whole call: the request, the helper's start, the view and the saved copy.
+ * @param {Response} response
+ * @param {string} view
+ * @param {{ jq?: string, maxBytes?: number }} params
+ * @returns {Contender}
+ */
+const ours = (response, view, params) => async () => {
+  const { text, details } = await executeHttpRequest({ url: serve(response), format: "readable", ...params });
+  assert.equal(details.body.view, view);
+  return bodyOf(text);
+};
+
+/**
+ * Median times in milliseconds, of rounds in turn after a warm-up.
+ * @param {Contender[]} contenders
+ * @param {number} rounds
+ * @param {(outputs: string[]) => void} check
+ */
+async function race(contenders, rounds, check) {
+  /** @type {number[][]} */
+  const times = contenders.map(() => []);
+  const warmUp = Math.ceil(rounds / 3);
+  for (let round = 0; round < warmUp + rounds; round++) {
+    const outputs = [];
+    for (const [index, contender] of contenders.entries()) {
+      const start = performance.now();
+      outputs.push(await contender());
+      times[index].push(performance.now() - start);
+    }
+    check(outputs);
+  }
+  return times.map((all) => median(all.slice(warmUp)));
+}
+
+/** @type {(string | number)[][]} */
+const rows = [];
+
+/**
+ * @param {string} work
+ * @param {Buffer} body
+ * @param {string} rival
+ * @param {number[]} times
+ */
+function record(work, body, rival, [mine, theirs]) {
+  const size = body.length < 1e6 ? `${Math.round(body.length / 1e3)} KB` : `${(body.length / 1e6).toFixed(1)} MB`;
+  const perMegabyte = (mine / (body.length / 1e6)).toFixed(1);
+  rows.push([work, size, mine.toFixed(1), perMegabyte, rival, theirs.toFixed(0), `${(theirs / mine).toFixed(1)}x`]);
+}
+
+/**
+ * @param {string} title
+ * @param {Buffer} body
+ * @param {string} filter
+ * @param {number} rounds
+ */
+async function raceJson(title, body, filter, rounds) {
+  const file = join(folder, "body.json");
+  writeFileSync(file, body);
+  const outlining = [ours(json(body), "outline", {}), () => jq("length", file)];
+  record(
+    `Outline, ${title}`,
+    body,
+    "jq length",
+    await race(outlining, rounds, ([outline]) => assert.match(outline, /^\.: /)),
+  );
+  const filtering = [ours(json(body), "jq", { jq: filter, maxBytes: 64 << 20 }), () => jq("-cr", filter, file)];
+  record(
+    `Filter, ${title}`,
+    body,
+    "jq",
+    await race(filtering, rounds, ([mine, theirs]) => assert.ok(mine && mine === theirs)),
+  );
+}
+
+/**
+ * @param {string} title
+ * @param {string} page
+ * @param {string} phrase Something that both must keep.
+ * @param {number} rounds
+ */
+async function racePage(title, page, phrase, rounds) {
+  const [body, turndown] = [Buffer.from(page), new Turndown()];
+  const converting = [ours(html(body), "markdown", { maxBytes: 64 << 20 }), () => turndown.turndown(page)];
+  const check = (/** @type {string[]} */ outputs) => assert.ok(outputs.every((output) => output.includes(phrase)));
+  record(`Markdown, ${title}`, body, "turndown", await race(converting, rounds, check));
+}
+
+const select = ".[] | select(.number % 100 == 7) | {number, title, user: .user.login}";
+await raceJson("GitHub issues", Buffer.from(githubIssues(2140).body), select, 15);
+await raceJson("GitHub issues", Buffer.from(githubIssues(21_400).body), select, 5);
+await raceJson(
+  "Node.js API",
+  Buffer.from(nodeApi().body),
+  '[.modules[].methods[]?.name | select(test("Sync$"))] | unique',
+  15,
+);
+
+const sphinx = readFileSync(documentation("python3.11-doc", "python3.11/html/library/json.html"), "utf8");
+const docBook = readFileSync(documentation("postgresql-doc-15", "postgresql-doc-15/html/libpq-exec.html"), "utf8");
+await racePage("Sphinx", sphinx, "lightweight data interchange format", 45);
+await racePage("Sphinx ten times over", sphinx.repeat(10), "lightweight data interchange format", 9);
+await racePage("DocBook", docBook, "Submits a command to the server", 45);
+
+const runtime = "bun" in process.versions ? `Bun ${process.versions.bun}` : `Node ${process.version}`;
+console.log(`${runtime}, ${(await jq("--version")).trim()}, ${cpus().length} x ${cpus()[0].model}\n`);
+printTable(["Work", "Size", "Ours, ms", "ms a MB", "Against", "Theirs, ms", "Theirs over ours"], rows);
