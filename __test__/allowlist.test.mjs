@@ -161,7 +161,7 @@ test("a download may not make or replace the file", needsPosix("unprivileged lin
   symlinkSync(FILE, folder.path("link"));
   symlinkSync(".", folder.path("here"));
   for (const downloadPath of [FILE, `@./new/../${FILE}`, "link", `here/${FILE}`]) {
-    await fails(get("http://origin.test/", { downloadPath, overwrite: true }), "HTTP_BLOCKED", /allowlist/);
+    await fails(get("http://origin.test/", { downloadPath, overwrite: true }), "HTTP_BLOCKED", /may not write/);
   }
   assert.deepEqual([server.connections, folder.read(FILE)], [0, file]);
   await fails((await setUp(t, {})).get("http://origin.test/", { downloadPath: FILE }), "HTTP_BLOCKED");

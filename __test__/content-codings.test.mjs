@@ -42,7 +42,7 @@ for (const [title, coding, encode] of codings) {
         await fails(
           requestFrom(t, encoded(coding, body.subarray(0, end)), { format }),
           "HTTP_REQUEST_FAILED",
-          /gzip|deflate|br|zstd/,
+          /cut short/,
         );
       }
     }
@@ -78,8 +78,8 @@ test("a tower of codings is refused", async (t) => {
 test("a wrong gzip checksum, or bytes that are not gzip, are an error", async (t) => {
   const damaged = gzipSync(text);
   damaged[damaged.length - 6] ^= 1;
-  await fails(requestFrom(t, encoded("gzip", damaged)), "HTTP_REQUEST_FAILED", /gzip/);
-  await fails(requestFrom(t, encoded("gzip", "this is plain text")), "HTTP_REQUEST_FAILED", /gzip/);
+  await fails(requestFrom(t, encoded("gzip", damaged)), "HTTP_REQUEST_FAILED", /decode/);
+  await fails(requestFrom(t, encoded("gzip", "this is plain text")), "HTTP_REQUEST_FAILED", /decode/);
 });
 
 test("a dropped connection under a coding is reported as the network's fault", async (t) => {
@@ -95,7 +95,7 @@ test("an unknown coding leaves the bytes alone, with a note", async (t) => {
 
 test("a zstd window may be 8 MiB and no more", async (t) => {
   assert.equal(bodyOf(await requestFrom(t, encoded("zstd", zstd("small", 23)))), "small");
-  await fails(requestFrom(t, encoded("zstd", zstd("small", 24))), "HTTP_REQUEST_FAILED", /zstd/);
+  await fails(requestFrom(t, encoded("zstd", zstd("small", 24))), "HTTP_REQUEST_FAILED", /decode/);
 });
 
 test("maxBytes counts decoded bytes", async (t) => {

@@ -32,6 +32,12 @@ test("a new cookie joins the caller's, and replaces one of its name", async (t) 
   assert.deepEqual(cookiesOf(server.requests[1]), ["sid=new", "theme=dark"]);
 });
 
+test("a cookie of the caller's that the server deletes is not sent on", async (t) => {
+  const server = await serve(t, inTurn(setting("sid=; Max-Age=0; Path=/", "/b"), reply()));
+  await request({ url: server.url, headers: { Cookie: "sid=old; theme=dark" } });
+  assert.deepEqual(cookiesOf(server.requests[1]), ["theme=dark"]);
+});
+
 test("a cookie's value travels as it was set", async (t) => {
   const cookies = ['a="quoted"', "b=x%20y%3D", "c=YQ=="];
   const server = await serve(t, inTurn(setting(cookies, "/b"), reply()));

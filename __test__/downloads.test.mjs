@@ -84,9 +84,10 @@ test("an existing target is refused before anything is sent, unless overwrite", 
 
 test("a target that cannot be a file is refused before anything is sent", async (t) => {
   const { server, folder, download } = await setUp(t, reply("new"), { "dir/a": "", file: "" });
-  for (const downloadPath of ["dir", ".", "file/below", "new-folder/", "n".repeat(300)]) {
+  for (const downloadPath of ["dir", "file/below", "n".repeat(300)]) {
     await fails(download({ downloadPath, overwrite: true, method: "POST" }), "HTTP_DOWNLOAD_FAILED");
   }
+  for (const downloadPath of ["", "new-folder/"]) await fails(download({ downloadPath }), "HTTP_INVALID_DOWNLOAD");
   assert.deepEqual([server.connections, folder.list()], [0, ["dir", "file"]]);
 });
 

@@ -45,6 +45,6 @@ test("a path with a NUL is refused", async (t) => {
   const server = await serve(t);
   const folder = tempFolder(t, { a: "content" });
   await fails(request({ url: server.url, bodyFile: "a\0b" }, { cwd: folder.root }), "HTTP_FILE_ERROR");
-  await fails(request({ url: server.url, downloadPath: "c\0d" }, { cwd: folder.root }), "HTTP_DOWNLOAD_FAILED");
+  await fails(request({ url: server.url, downloadPath: "c\0d" }, { cwd: folder.root }), "HTTP_INVALID_DOWNLOAD");
   assert.deepEqual(folder.list(), ["a"]);
 });

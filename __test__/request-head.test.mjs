@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { bodyOf, protocols, ranged, request, serve, serveRaw, trusting } from "./support/index.mjs";
+import { bodyOf, protocols, ranged, reply, request, serve, serveRaw, trusting } from "./support/index.mjs";
 
 const headerLines = (head, name) => head.split("\r\n").filter((line) => line.toLowerCase().startsWith(`${name}:`));
 const ok = "HTTP/1.1 200 OK\r\ncontent-length: 0\r\nconnection: close\r\n\r\n";
@@ -77,7 +77,7 @@ test("a Range request asks for unencoded bytes", async (t) => {
 
 for (const [protocol, start] of protocols) {
   test(`${protocol}: a caller's Host names the virtual host`, async (t) => {
-    const server = await start(t);
+    const server = await start(t, reply(), { tls: { allowHTTP1: true } });
     await request({ url: server.url, headers: { Host: "site.test" } }, trusting);
     assert.equal(server.requests[0].headers.host ?? server.requests[0].headers[":authority"], "site.test");
   });

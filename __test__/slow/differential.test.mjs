@@ -8,6 +8,7 @@ import {
   bodyOf,
   codings,
   dropsHalfway,
+  inTurn,
   noise,
   partsOf,
   redirect,
@@ -68,6 +69,7 @@ function comparable(seen) {
 async function both(t, paramsFor, handler = reply("ok")) {
   const server = await serve(t, (req, res) => {
     res.sendDate = false;
+    res.setHeader("connection", "close");
     handler(req, res);
   });
   const { path = "/", ...params } = typeof paramsFor === "function" ? paramsFor(server, tempFolder(t)) : paramsFor;
@@ -79,11 +81,11 @@ async function both(t, paramsFor, handler = reply("ok")) {
   return sides;
 }
 
-const hop = (code) => (req, res) => (req.url === "/" ? redirect(code, "/next?a=é#part") : reply("ok"))(req, res);
+const hop = (code) => (req, res) => (req.url === "/" ? redirect(code, "/next?a=b c#part") : reply("ok"))(req, res);
 const bodyMethods = ["POST", "PUT", "PATCH", "DELETE"];
 
 const alike = [
-  ...["GET", "head", "post", "Put", "PATCH", "DELETE", "OPTIONS", "PROPFIND"].map((method) => [
+  ...["GET", "head", "post", "Put", "PATCH", "DELETE", "OPTIONS", "PURGE"].map((method) => [
     `a bare ${method}`,
     { method },
   ]),
@@ -159,6 +161,15 @@ const intended = [
     true,
   ],
   ["a lower-case patch is PATCH", { method: "patch" }, undefined, ({ got }) => got.code, 400, 200],
+  ["a bare PROPFIND has no length", { method: "PROPFIND" }, undefined, sent("content-length"), true, false],
+  [
+    "a Location's bytes are kept when they are not UTF-8",
+    {},
+    inTurn(redirect(302, "/\xe9"), reply(), redirect(302, "/\xe9"), reply()),
+    (side) => last(side).url,
+    "/%EF%BF%BD",
+    "/%E9",
+  ],
   ["TRACE is allowed", { method: "TRACE" }, undefined, ({ got }) => got.code ?? got, "refused", 200],
   [
     "a Host header is sent",
