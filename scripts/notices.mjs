@@ -7,7 +7,8 @@ export const NOTICES = "THIRD-PARTY-NOTICES.txt";
 
 const INTRODUCTION = `These binaries are built from the Rust standard library (MIT OR Apache-2.0, copyright The Rust Project Developers)
 and the crates below, whose source is at https://crates.io/crates/NAME/VERSION. Some of them only run during the build.
-After the list comes each licence text and notice that the crates ship, once.`;
+Where a crate offers a choice of licences, it is used under the most permissive. After the list comes each licence text
+and notice that the crates ship, once.`;
 const LEGAL_FILE = /^(licen[cs]e|copying|copyright|notice|unlicense)(?!.*\.(rs|c|h|go|py)$)/i;
 
 /** @param {string} manifestPath */
