@@ -99,6 +99,13 @@ for (const [title, handler, params] of [
   });
 }
 
+test("a view that undoes HTML's escapes does not bring the value back", async (t) => {
+  const echo = TOKEN.replaceAll('"', "&quot;").replaceAll("/", "&#x2F;");
+  const result = await callWithSecret(t, typed("text/html", `<p>${echo}</p>`.repeat(500)), { format: "readable" });
+  assert.equal(result.details.body.view, "markdown");
+  assertMasked(result.text);
+});
+
 test("the value is masked before base64 and before a filter", async (t) => {
   const binary = await callWithSecret(t, typed("application/zip", `\0${TOKEN}`));
   assert.match(atob(bodyOf(binary)), /TEST_TOKEN/);

@@ -8,6 +8,8 @@ import {
   fails,
   identity,
   identityPaths,
+  inChild,
+  needsNamespaces,
   protocols,
   reply,
   request,
@@ -19,6 +21,7 @@ import {
   setEnv,
   tempFolder,
   trusting,
+  withSystemRoots,
 } from "./support/index.mjs";
 
 const serveAs = (t, name) => serveHttps(t, reply("ok"), { tls: identity(name) });
@@ -56,11 +59,19 @@ test("both variables count at once", async (t) => {
   for (const { url } of [issued, selfSigned]) assert.equal(bodyOf(await request({ url })), "ok");
 });
 
-test("plain HTTP works with no roots at all", async (t) => {
-  const server = await serve(t);
-  const folder = tempFolder(t, { "empty.pem": "" });
-  const env = { SSL_CERT_FILE: folder.path("empty.pem"), SSL_CERT_DIR: folder.root };
-  assert.equal(bodyOf(await requestInChild(t, { url: server.url }, {}, { env })), "ok");
+test("the system's roots count, and SSL_CERT_FILE adds to them", needsNamespaces, async (t) => {
+  const { url } = await serveHttps(t);
+  const wrapper = withSystemRoots(tempFolder(t), readFileSync(caPath));
+  const env = { SSL_CERT_FILE: identityPaths("self-signed").cert };
+  assert.equal(bodyOf(await requestInChild(t, { url }, {}, { wrapper, env })), "ok");
+});
+
+test("plain HTTP and config.ca work on a machine with no roots", needsNamespaces, async (t) => {
+  const urls = [(await serve(t)).url, (await serveHttps(t)).url];
+  const main = (request, { urls, options }) =>
+    Promise.all([request({ url: urls[0] }), request({ url: urls[1] }, options)]);
+  const results = await inChild(t, main, { urls, options: trusting }, { wrapper: withSystemRoots(tempFolder(t), "") });
+  assert.deepEqual(results.map(bodyOf), ["ok", "ok"]);
 });
 
 test("a bundle with a BOM, CRLF and comments is read, from a relative path", async (t) => {

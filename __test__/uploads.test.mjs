@@ -7,6 +7,7 @@ import {
   assertSameBytes,
   bodyOf,
   fails,
+  needsLinux,
   needsPosix,
   noise,
   partsOf,
@@ -157,6 +158,12 @@ for (const [name, paramsFor] of [
     });
   }
 }
+
+test("a file that reports no size but has content is never sent as empty", needsLinux("/proc"), async (t) => {
+  const server = await serve(t);
+  await fails(request({ url: server.url, bodyFile: "/proc/self/status" }), "HTTP_FILE_ERROR");
+  await fails(request({ url: server.url, files: { a: "/proc/self/status" } }), "HTTP_FILE_ERROR");
+});
 
 test("a symbolic link is followed", needsPosix("unprivileged links"), async (t) => {
   const server = await serve(t);

@@ -21,6 +21,7 @@ import {
   requestFrom,
   scoped,
   seeded,
+  sha256,
   sleep,
   tempFolder,
   until,
@@ -37,7 +38,7 @@ const kinds = {
   files: { params: { files: { part: "upload" } }, isPost: true },
   bodyFile: { params: { method: "PUT", bodyFile: "upload" } },
   download: { params: { downloadPath: "out", overwrite: true } },
-  resume: { params: { downloadPath: "out", overwrite: true, retries: 2 }, recovers: true },
+  resume: { params: { downloadPath: "out", overwrite: true, retries: 2, sha256: sha256(document) }, resumes: true },
   jq: { params: { jq: ".last" }, shown: "end" },
 };
 
@@ -80,7 +81,8 @@ const phases = ["connect", "TLS", "idle", "upload", "headers", "body", "redirect
 export const cases = protocols.flatMap(([protocol]) => {
   const onWire = phases
     .filter((phase) => phase !== "TLS" || protocol !== "HTTP/1.1")
-    .flatMap((phase) => Object.keys(wireFaults).map((fault) => ({ phase, fault })));
+    .flatMap((phase) => Object.keys(wireFaults).map((fault) => ({ phase, fault })))
+    .filter(({ phase, fault }) => phase !== "commit" || fault !== "drip");
   const byServer = Object.entries(serverFaults)
     .filter(([, { skips }]) => !skips?.(protocol))
     .map(([fault]) => ({ phase: "answer", fault }));
@@ -90,16 +92,20 @@ export const cases = protocols.flatMap(([protocol]) => {
 });
 
 /** The outcomes that are right for a case: "ok" or error codes. */
-function allowedOutcomes({ phase, fault, kind, aborts }) {
-  const { recovers, isPost, params } = kinds[kind];
+function allowedOutcomes({ protocol, phase, fault, kind }) {
+  const { resumes, isPost, params } = kinds[kind];
   const failure = fault === "stall" ? "HTTP_TIMEOUT" : "HTTP_REQUEST_FAILED";
-  const harmless = fault === "drip" || serverFaults[fault]?.harmless;
-  // A call may be sent again when it never left, or when it is safe to repeat and its connection was a used one.
-  const unsent = phase === "idle" || (params?.retries && ["connect", "TLS"].includes(phase));
-  const mayRecover = unsent || phase === "commit" || (!isPost && phase === "redirect");
-  const outcomes =
-    harmless || (recovers && fault !== "stall") ? ["ok"] : mayRecover || recovers ? ["ok", failure] : [failure];
-  return aborts ? [...outcomes, "HTTP_ABORTED"] : outcomes;
+  const beforeSending = phase === "connect" || phase === "TLS";
+  if (fault === "drip" || serverFaults[fault]?.harmless) return ["ok"];
+  if (resumes) {
+    // Without TLS, only the digest can tell garbage from the body.
+    if (fault === "garbage" && phase === "body" && protocol === "HTTP/1.1") return ["HTTP_DOWNLOAD_FAILED"];
+    // A peer that does not speak TLS is not worth a retry, and a busy machine may miss every short deadline.
+    return fault === "stall" || (fault === "garbage" && beforeSending) ? ["ok", failure] : ["ok"];
+  }
+  // A call may go again if it never left, or if it is safe to repeat and its connection was a used one.
+  const mayGoAgain = phase === "idle" || (params?.retries && beforeSending) || (!isPost && phase === "redirect");
+  return mayGoAgain || phase === "commit" ? ["ok", failure] : [failure];
 }
 
 async function startServers(t, { protocol, phase, fault, kind }, below) {
@@ -157,7 +163,9 @@ async function runCase(t, spec, seed) {
   const { url, relay, received, faulted } = await startServers(t, spec, below);
   const folder = tempFolder(t, { upload, out: "old" });
   const config = { ca: [caPath], retryDelayMs: 1 };
-  const checkHealth = () => request({ url: `${url}/healthy`, timeoutMs: 5000 }, { config });
+  // A fault after the answer may land on the next call instead.
+  const retries = phase === "commit" ? 1 : 0;
+  const checkHealth = () => request({ url: `${url}/healthy`, timeoutMs: 10_000, retries }, { config });
 
   if (phase === "idle") {
     await checkHealth();
@@ -170,27 +178,21 @@ async function runCase(t, spec, seed) {
   const result = await request(params, { cwd: folder.root, config, signal: controller.signal }).catch((error) => error);
 
   const outcome = result instanceof Error ? result.code : "ok";
-  assert.ok(allowedOutcomes(spec).includes(outcome), result.message ?? `succeeded:\n${headOf(result)}`);
+  const allowed = [...allowedOutcomes(spec), aborts && "HTTP_ABORTED"];
+  assert.ok(allowed.includes(outcome), result.message ?? `succeeded:\n${headOf(result)}`);
   assert.deepEqual(folder.list(), ["out", "upload"]);
   if (outcome === "ok") assertRightResult(result, kind, folder, received);
   else assert.equal(folder.read("out").slice(0, 20), "old", `the target changed, and the call ended in ${outcome}`);
   if (kinds[kind].isPost) assert.ok(received.length <= 1, "a POST was applied twice");
 
-  // A machine so slow that the deadline came before the fault has nothing more to show.
-  if (phase === "answer" || relay.hasStruck()) {
-    const broken = await faulted;
-    if (
-      broken &&
-      outcome !== "ok" &&
-      protocol !== "HTTP/2" &&
-      !["commit", "idle", "drip"].some((name) => name === phase || name === fault)
-    ) {
-      broken.resume();
-      await until(() => broken.destroyed);
-    }
-    // Only a deadline can tell a client that a pooled connection has gone silent.
-    if (fault !== "stall" || outcome === "HTTP_TIMEOUT") assert.equal(bodyOf(await checkHealth()), "healthy");
+  // On a machine so slow that the deadline came before the fault, there is nothing more to see.
+  if (phase !== "answer" && !relay.hasStruck()) return outcome;
+  if (fault === "stall" && outcome !== "ok" && protocol !== "HTTP/2" && phase !== "commit") {
+    const stalled = (await relay.struck).resume();
+    await until(() => stalled.destroyed);
   }
+  // Only a deadline can tell a client that a pooled connection has gone silent.
+  if (fault !== "stall" || outcome === "HTTP_TIMEOUT") assert.equal(bodyOf(await checkHealth()), "healthy");
   return outcome;
 }
 

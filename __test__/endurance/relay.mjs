@@ -19,7 +19,7 @@ export const wireFaults = {
 
 /**
  * `arm(offset)` strikes after that many more bytes from the server, and `strike()` strikes the newest connection at
- * once. Either works one time; `struck` resolves with the client's socket.
+ * once (a drip, at its next bytes). Either works one time; `struck` resolves with the client's socket.
  */
 export async function serveRelay(t, port, fault, { onConnect } = {}) {
   let remaining = Infinity;
@@ -30,8 +30,9 @@ export async function serveRelay(t, port, fault, { onConnect } = {}) {
     announce = resolve;
   });
 
-  async function strike({ client, origin } = newest, rest = Buffer.alloc(0)) {
+  async function strike({ client, origin } = newest, rest = undefined) {
     if (hasStruck) return;
+    if (fault === "drip" && !rest) return arm(0);
     hasStruck = true;
     origin.pause();
     if (fault !== "drip") client.unpipe(origin).resume();

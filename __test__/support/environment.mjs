@@ -1,6 +1,6 @@
 // The proxies and extra roots of whoever runs the tests must not change a result, here or in a child.
 for (const name of Object.keys(process.env)) {
-  if (/^((https?|all|no)_proxy|node_extra_ca_certs|ssl_cert_file)$/i.test(name)) delete process.env[name];
+  if (/^((https?|all|no)_proxy|node_extra_ca_certs|ssl_cert_(file|dir))$/i.test(name)) delete process.env[name];
 }
 
 export const isBun = "bun" in process.versions;

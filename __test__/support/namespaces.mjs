@@ -20,3 +20,9 @@ export function withHosts(folder, hosts) {
   const command = 'mount --bind "$0/hosts" /etc/hosts && mount --bind "$0/nsswitch.conf" /etc/nsswitch.conf';
   return after(command, folder.root);
 }
+
+/** The system's roots are `bundle`, the text of a PEM file. `folder` is from `tempFolder`. */
+export function withSystemRoots(folder, bundle) {
+  folder.write("ca-certificates.crt", bundle);
+  return after('mount --bind "$0" /etc/ssl/certs', folder.root);
+}
