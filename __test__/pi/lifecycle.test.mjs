@@ -2,14 +2,15 @@ import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { bodyOf, json, packageRoot, serve, serveProxy, tempFolder } from "../support/index.mjs";
+import { currentPlatform } from "../../lib/loader.cjs";
+import { bodyOf, json, packageRoot, reply, serve, serveProxy, tempFolder } from "../support/index.mjs";
 import { piOnBun, piOnNode, setUpPi, startPi } from "./support.mjs";
 
 function copyOfPackage(t) {
   const copy = tempFolder(t);
   const add = (name) => cpSync(join(packageRoot, name), copy.path(name), { recursive: true });
   for (const name of ["package.json", "index.ts", "lib"]) add(name);
-  return { ...copy, addBinaries: () => add("npm") };
+  return { ...copy, addBinaries: () => add(`npm/${currentPlatform()}`) };
 }
 
 // Over RPC, only an extension can ask for what /reload does.
@@ -67,4 +68,16 @@ test("Pi starts without the addon, says what is missing, and works once it is th
 
   copy.addBinaries();
   assert.equal(bodyOf(await pi.http({ url })), "ok");
+});
+
+test("should the core overrun Pi's limits, the backstop cuts the text and marks it", async (t) => {
+  const copy = copyOfPackage(t);
+  copy.addBinaries();
+  const forgetLimits = "module.exports.call = (params, options) => call(params, options);";
+  copy.write("lib/call.cjs", copy.read("lib/call.cjs") + forgetLimits);
+  const pi = await startPi(t, { extension: copy.root });
+  const { text, details } = await pi.http({ url: (await serve(t, reply("line\n".repeat(5000)))).url });
+  assert.equal(text.split("\n").length, 2000);
+  assert.match(text, /^Body: .*truncated=true/m);
+  assert.equal(details.body.truncated, true);
 });
