@@ -9,6 +9,8 @@ const { marshalParams } = require("./marshal.cjs");
 
 /** @import { Agent, AgentResult, HttpOptions, HttpParams } from "./types.d.ts" */
 
+const ABORTED_TOO = "HTTP_ABORTED: the call was aborted, and";
+
 /** @param {HttpOptions} options */
 function checkOptions(options) {
   if (typeof options !== "object" || options === null)
@@ -60,7 +62,9 @@ function call(params, options = {}, agent = undefined) {
         signal?.removeEventListener("abort", abort);
         ended?.abort();
         if (kind === Kind.done) resolve({ text, ...JSON.parse(json) });
-        else reject(thrown ? thrown.error : withCode(new Error(text)));
+        else if (thrown) reject(thrown.error);
+        // The signal may have fired while a timeout was on its way here, and an abort wins.
+        else reject(withCode(new Error(signal?.aborted ? text.replace(/^HTTP_TIMEOUT:/, ABORTED_TOO) : text)));
       }
     });
     signal?.addEventListener("abort", abort);

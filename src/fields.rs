@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
+use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -23,6 +24,16 @@ impl<'a> Fields<'a> {
 
     pub fn take<T: Deserialize<'a>>(&mut self, key: &'static str, expected: &str) -> Result<Option<T>> {
         self.take_if(key, |_| true, || expected.into())
+    }
+
+    /// Keeps the order of the keys.
+    pub fn take_strings(&mut self, key: &'static str) -> Result<Option<IndexMap<String, String>>> {
+        let written: Option<IndexMap<String, &RawValue>> = self.take(key, "an object whose values are strings")?;
+        let entry = |(name, raw): (String, &RawValue)| match serde_json::from_str(raw.get()) {
+            Ok(value) => Ok((name, value)),
+            Err(_) => Err(self.code.because(format!("{key}: the value of {} must be a string", quoted(&name)))),
+        };
+        written.map(|written| written.into_iter().map(entry).collect()).transpose()
     }
 
     pub fn take_number(&mut self, key: &'static str, range: RangeInclusive<u64>) -> Result<Option<u64>> {

@@ -67,12 +67,4 @@ impl Call {
             outcome = work => outcome,
         }
     }
-
-    /// Records that a file transfer has moved on.
-    pub fn advance(&self, progress: Progress) {
-        self.clock.note_progress();
-        if self.throttle.lets_through() {
-            self.caller.report(progress);
-        }
-    }
 }

@@ -1,10 +1,13 @@
 //! Progress reports, and how often they may be made.
 
-use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::mem::replace;
+use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
 
 use serde::Serialize;
+use tokio::time::sleep;
 
+use super::Call;
 use crate::runtime::lock;
 
 const GAP: Duration = Duration::from_millis(100);
@@ -26,15 +29,37 @@ pub struct Progress {
 }
 
 #[derive(Default)]
-pub struct Throttle(Mutex<Option<Instant>>);
+struct State {
+    /// A report went out less than `GAP` ago.
+    is_resting: bool,
+    held: Option<Progress>,
+}
 
-impl Throttle {
-    pub fn lets_through(&self) -> bool {
-        let mut last = lock(&self.0);
-        let is_due = last.is_none_or(|last| last.elapsed() >= GAP);
-        if is_due {
-            *last = Some(Instant::now());
+#[derive(Default)]
+pub struct Throttle(Mutex<State>);
+
+impl Call {
+    /// Records that a file transfer has moved on.
+    pub fn advance(self: &Arc<Self>, progress: Progress) {
+        self.clock.note_progress();
+        let mut state = lock(&self.throttle.0);
+        if replace(&mut state.is_resting, true) {
+            state.held = Some(progress);
+        } else {
+            self.caller.report(progress);
+            tokio::spawn(report_held(Arc::downgrade(self)));
         }
-        is_due
+    }
+}
+
+/// The latest report goes out when its time comes, even if the transfer has stalled since.
+async fn report_held(call: Weak<Call>) {
+    loop {
+        sleep(GAP).await;
+        let Some(call) = call.upgrade() else { return };
+        let mut state = lock(&call.throttle.0);
+        state.is_resting = state.held.is_some();
+        let Some(progress) = state.held.take() else { return };
+        call.caller.report(progress);
     }
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use regex_automata::meta::Regex;
 use regex_automata::util::syntax;
 
@@ -10,10 +11,24 @@ use crate::error::{Code, Result};
 
 /// No spelling below takes more bytes than this for one byte of a secret.
 const WIDEST_SPELLING: usize = 10;
+/// Fewer would turn up by chance.
+const FEWEST_BASE64_DIGITS: usize = 7;
 
 pub struct Hidden {
     pub value: String,
     pub stand_in: String,
+}
+
+impl Hidden {
+    /// Each pattern that an echo may match, with what replaces it.
+    fn echoes(&self) -> Vec<(String, String)> {
+        let Self { value, stand_in } = self;
+        // Host names, header names and labels lose their case on the way to us.
+        let folded = literal(value.to_lowercase().as_bytes());
+        let patterns = [value.chars().map(spellings).collect(), folded].into_iter().chain(in_base64(value));
+        let wide = (literal(widened(value).as_bytes()), widened(stand_in));
+        patterns.map(|pattern| (pattern, stand_in.clone())).chain([wide]).collect()
+    }
 }
 
 #[derive(Default)]
@@ -32,13 +47,7 @@ impl Mask {
         let Some(longest) = hidden.first() else { return Ok(Self::default()) };
         let longest_echo = longest.value.len() * WIDEST_SPELLING;
 
-        let (patterns, stand_ins): (Vec<String>, Vec<String>) = hidden
-            .iter()
-            .flat_map(|Hidden { value, stand_in }| {
-                let escaped = (value.chars().map(spellings).collect(), stand_in.clone());
-                [escaped, (literal(widened(value).as_bytes()), widened(stand_in))]
-            })
-            .unzip();
+        let (patterns, stand_ins): (Vec<String>, Vec<String>) = hidden.iter().flat_map(Hidden::echoes).unzip();
         let regex = Regex::builder()
             .syntax(syntax::Config::new().unicode(false).utf8(false))
             .configure(Regex::config().utf8_empty(false).nfa_size_limit(Some(256 << 20)))
@@ -88,6 +97,16 @@ impl Mask {
         self.replace(text.as_bytes(), text.len())
             .map_or(text, |masked| String::from_utf8_lossy(&masked).into_owned().into())
     }
+}
+
+/// The digits that `value` alone decides inside longer base64, such as Basic credentials, at each of its alignments.
+fn in_base64(value: &str) -> impl Iterator<Item = String> {
+    (0..3_usize).filter_map(|offset| {
+        let encoded = BASE64_STANDARD.encode([&"  "[..offset], value].concat());
+        let digits = encoded.get((offset * 8).div_ceil(6)..(offset + value.len()) * 8 / 6)?;
+        let spell = |c: char| if c.is_ascii_alphanumeric() { c.into() } else { spellings(c) };
+        (digits.len() >= FEWEST_BASE64_DIGITS).then(|| digits.chars().map(spell).collect())
+    })
 }
 
 /// ASCII as it reads inside UTF-16 of either byte order.
@@ -157,6 +176,16 @@ mod tests {
     #[test]
     fn the_longer_of_two_secrets_wins_and_case_matters() {
         assert_eq!(mask(&["abc", "abcdef"]).text("abcdef ABC"), "${S} ABC");
+    }
+
+    #[test]
+    fn masks_basic_credentials_whatever_the_length_of_the_user_name() {
+        for user in ["a", "an", "ann"] {
+            let masked =
+                mask(&["s3cr?t>pass"]).text(BASE64_STANDARD.encode(format!("{user}:s3cr?t>pass"))).into_owned();
+            let (before, after) = masked.split_once("${S}").unwrap();
+            assert!(before.len() <= 6 && after.trim_end_matches('=').len() <= 1, "{masked}");
+        }
     }
 
     #[test]

@@ -5,45 +5,15 @@ use std::fmt::Write;
 use url::Position;
 
 use super::details::{Details, header_text};
+use super::quiet;
 use super::shown::Shown;
 use crate::policy::mask::Mask;
 use crate::response::{Redirect, Reply};
 use crate::settings::{Format, Settings};
 use crate::wording::{clip, one_line};
 
-/// Meant for browsers, caches and the connection itself.
-const NOISE: [&str; 30] = [
-    "accept-ch",
-    "access-control-expose-headers",
-    "alt-svc",
-    "connection",
-    "content-security-policy",
-    "content-security-policy-report-only",
-    "critical-ch",
-    "cross-origin-embedder-policy",
-    "cross-origin-embedder-policy-report-only",
-    "cross-origin-opener-policy",
-    "cross-origin-opener-policy-report-only",
-    "cross-origin-resource-policy",
-    "expect-ct",
-    "feature-policy",
-    "keep-alive",
-    "nel",
-    "origin-agent-cluster",
-    "p3p",
-    "permissions-policy",
-    "referrer-policy",
-    "report-to",
-    "reporting-endpoints",
-    "strict-transport-security",
-    "transfer-encoding",
-    "x-content-type-options",
-    "x-dns-prefetch-control",
-    "x-download-options",
-    "x-frame-options",
-    "x-permitted-cross-domain-policies",
-    "x-xss-protection",
-];
+/// Enough of a long URL to know it again.
+const REPEATED_URL_BYTES: usize = 200;
 
 /// The lines that are known before the body is looked at, and so decide how much room it has.
 pub struct Preamble {
@@ -54,17 +24,17 @@ pub struct Preamble {
 
 impl Preamble {
     pub fn new(reply: &Reply, details: &Details, format: Format, settings: &Settings) -> Self {
-        let is_shown = |name: &str| match &settings.config.show_headers {
-            Some(names) => names.iter().any(|shown| shown == "*" || shown == name),
-            None => format == Format::Raw || !NOISE.contains(&name),
-        };
+        let is_shown = |name: &str| quiet::is_shown(name, reply, format, &settings.config);
         let limit = settings.agent.text_limit;
+        // A signed URL costs hundreds of tokens, so one that the model wrote or is shown elsewhere is cut.
+        let repeated_bytes = if format == Format::Raw { usize::MAX } else { REPEATED_URL_BYTES };
+        let url = clip(&details.url, if reply.redirects.is_empty() { repeated_bytes } else { usize::MAX });
         let status_line = format!("HTTP {} {}", details.status, one_line(&details.status_text));
-        let mut status = [status_line.trim_end(), "\nURL: ", &details.url, "\n"].concat();
+        let mut status = [status_line.trim_end(), "\nURL: ", &url, "\n"].concat();
 
         let mut trail = String::new();
         for hop in &reply.redirects {
-            write_redirect(&mut trail, hop, is_shown("set-cookie"), &settings.mask);
+            write_redirect(&mut trail, hop, is_shown("set-cookie"), repeated_bytes, &settings.mask);
         }
         write_notes(&mut trail, &details.notes);
 
@@ -127,9 +97,10 @@ fn write_notes(text: &mut String, notes: &[String]) {
     }
 }
 
-fn write_redirect(text: &mut String, hop: &Redirect, shows_cookies: bool, mask: &Mask) {
+fn write_redirect(text: &mut String, hop: &Redirect, shows_cookies: bool, location_bytes: usize, mask: &Mask) {
     let start = if hop.url.origin() == hop.location.origin() { Position::BeforePath } else { Position::BeforeScheme };
     let (from, to) = (mask.text(hop.url.as_str()), mask.text(&hop.location[start..]));
+    let to = clip(&to, location_bytes);
     _ = write!(text, "Redirect: {} {} {from} -> {} {to}", hop.status.as_u16(), hop.method, hop.next_method);
     for cookie in hop.cookies.iter().filter(|_| shows_cookies) {
         text.extend(["; set-cookie: ", &one_line(header_text(cookie, mask).split(';').next().unwrap_or_default())]);

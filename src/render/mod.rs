@@ -5,6 +5,7 @@ mod details;
 mod head;
 pub mod helper;
 mod minify;
+mod quiet;
 mod raw;
 mod readable;
 mod room;

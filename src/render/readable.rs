@@ -16,10 +16,11 @@ use crate::request::MAX_BODY_BYTES;
 use crate::response::media::Media;
 use crate::response::saved::{self, Origin};
 use crate::response::{End, Held};
-use crate::wording::{clip, one_line};
+use crate::wording::{clip, one_line, prefix};
 
 const LARGEST_PLAIN_HTML: usize = 8 << 10;
 const LARGEST_BASE64: usize = 1 << 10;
+const GLIMPSE_BYTES: usize = 200;
 const IMAGES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 
 type Step<T = ()> = Result<T, WouldBlock>;
@@ -87,9 +88,10 @@ impl<'a> Viewer<'a, '_> {
         }
         self.offer_data(&text);
 
+        let has_views = !self.is_partial() && !self.script_has_it_all();
         let is_shown = self.filtered(&text)?
-            || (!self.is_partial() && !self.room.fits(&text) && sniff::may_be_json(&text) && self.large_json(&text)?)
-            || (!self.is_partial() && is_html && self.body.bytes.len() > LARGEST_PLAIN_HTML && self.markdown(&text)?);
+            || (has_views && !self.room.fits(&text) && sniff::may_be_json(&text) && self.large_json(&text)?)
+            || (has_views && is_html && self.body.bytes.len() > LARGEST_PLAIN_HTML && self.markdown(&text)?);
         if is_shown { Ok(()) } else { self.present(text, "txt") }
     }
 
@@ -108,11 +110,20 @@ impl<'a> Viewer<'a, '_> {
         let options = json!({ "filter": filter, "events": self.media.is_events(), "partial": self.is_partial() });
         match self.view("jq", &options, text)? {
             Ok(view) => {
-                self.note(match (view.text.is_empty(), self.is_partial()) {
-                    (_, true) => "jq saw partial input: only the complete lines so far",
-                    (true, false) => "jq gave no output; use path as url to try again with no new request",
-                    (false, false) => "jq output; use path as url to filter again with no new request",
-                });
+                if self.is_partial() {
+                    self.note("jq saw partial input: only the complete lines so far");
+                } else if self.body.saved_at.is_none() {
+                    self.note("jq output; use path as url to filter again with no new request");
+                }
+                // Most often a wrong guess at the shape, or an error that came with a 200.
+                if view.text.lines().all(|line| line == "null") {
+                    let start: Vec<&str> = prefix(text, 4 * GLIMPSE_BYTES).split_whitespace().collect();
+                    let output = if view.text.is_empty() { "no output" } else { "only null" };
+                    self.note(format!(
+                        "jq gave {output}; the body starts: {}",
+                        clip(&one_line(&start.join(" ")), GLIMPSE_BYTES)
+                    ));
+                }
                 self.offer_data(&view.text);
                 self.present_view("jq", view, "txt")?;
                 return Ok(true);
@@ -141,7 +152,9 @@ impl<'a> Viewer<'a, '_> {
         }
         match self.view("outline", &json!({ "maxBytes": self.room.bytes }), text)? {
             Ok(view) => {
-                self.note("outline of JSON too large to show; call with path as url and a jq filter (no new request)");
+                self.note(
+                    "outline of large JSON, with sample values; use path as url with a jq filter (no new request)",
+                );
                 self.shown.body.truncated = true;
                 self.present_view("outline", view, "txt")?;
                 return Ok(true);
@@ -156,7 +169,7 @@ impl<'a> Viewer<'a, '_> {
         if sniff::may_be_json(text) && minified(text, usize::MAX).is_some() {
             return Ok(false);
         }
-        match self.view("markdown", &json!({}), text)? {
+        match self.view("markdown", &json!({ "url": self.job.reply.url.as_str() }), text)? {
             Ok(view) => {
                 self.note("HTML shown as Markdown; the original is at path");
                 self.present_view("markdown", view, "md").map(|()| true)
@@ -186,6 +199,10 @@ impl<'a> Viewer<'a, '_> {
             self.shown.text = text;
             return Ok(());
         }
+        (self.shown.text, self.shown.body.truncated) = (start.to_owned().into(), true);
+        if self.script_has_it_all() {
+            return Ok(());
+        }
         self.keep_original()?;
         let whole = wrapped(&text);
         self.shown.body.view_path = match &self.shown.body.path {
@@ -200,7 +217,6 @@ impl<'a> Viewer<'a, '_> {
             .as_ref()
             .map(|_| format!("; read or grep viewPath for the rest (from line {line} of {lines})"));
         self.note(format!("showing {} of {} bytes{}", start.len(), text.len(), rest.unwrap_or_default()));
-        (self.shown.text, self.shown.body.truncated) = (start.to_owned().into(), true);
         Ok(())
     }
 
@@ -212,7 +228,7 @@ impl<'a> Viewer<'a, '_> {
             End::Limit(_) => "the stream was still open at maxBytes; this is what had arrived",
         });
         self.shown.body.truncated = true;
-        if self.media.is_stream() {
+        if self.media.is_stream() || self.body.end == End::Deadline {
             self.shown.body.view.get_or_insert("stream");
         }
         self.keep_original()
@@ -245,6 +261,11 @@ impl<'a> Viewer<'a, '_> {
 
     fn offer_data(&mut self, whole: &str) {
         self.shown.data = self.job.call.settings.agent.wants_data.then(|| Data::new(whole, self.is_partial()));
+    }
+
+    /// A script never sees the text, so no view of it is needed.
+    fn script_has_it_all(&self) -> bool {
+        self.shown.data.as_ref().is_some_and(|data| !data.truncated)
     }
 
     fn is_partial(&self) -> bool {

@@ -16,7 +16,7 @@ impl Room {
     pub fn beside(preamble: &Preamble, format: Format, limit: Option<TextLimit>) -> Self {
         let Some(limit) = limit else { return Self { bytes: usize::MAX, lines: usize::MAX } };
         // For the Body line and the notes about the body, which are not written yet.
-        let (mut bytes, mut lines) = (if format == Format::Raw { 400 } else { 1400 }, 12);
+        let (mut bytes, mut lines) = (if format == Format::Raw { 400 } else { 1600 }, 12);
         for part in preamble.parts() {
             bytes += part.len();
             lines += memchr_iter(b'\n', part.as_bytes()).count();

@@ -69,7 +69,7 @@ impl From<BodyEncoding> for &str {
 #[serde(rename_all = "camelCase")]
 pub struct Data {
     body: String,
-    truncated: bool,
+    pub truncated: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub filter_error: Option<String>,
 }

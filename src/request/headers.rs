@@ -1,7 +1,10 @@
 //! The caller's headers, and the defaults that fill their gaps.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use encoding_rs::mem::{encode_latin1_lossy, is_str_latin1};
-use http::header::{ACCEPT, ACCEPT_ENCODING, CONTENT_LENGTH, COOKIE, RANGE, TRANSFER_ENCODING, USER_AGENT};
+use http::header::{
+    ACCEPT, ACCEPT_ENCODING, AUTHORIZATION, CONTENT_LENGTH, COOKIE, RANGE, TRANSFER_ENCODING, USER_AGENT,
+};
 use http::{HeaderMap, HeaderName, HeaderValue, Method};
 
 use super::Hop;
@@ -28,10 +31,19 @@ pub fn from_caller(written: &StringMap, expand: impl Fn(&str) -> Result<Option<S
             continue;
         }
         let expanded = expand(text)?;
-        let value = value_of(&name, expanded.as_deref().unwrap_or(text), expanded.is_some(), headers.get(&name))?;
+        let text = expanded.as_deref().unwrap_or(text);
+        let encoded = basic_credentials(text).filter(|_| name == AUTHORIZATION);
+        let value = value_of(&name, encoded.as_deref().unwrap_or(text), expanded.is_some(), headers.get(&name))?;
         headers.insert(name, value);
     }
     Ok(headers)
+}
+
+/// Encodes `Basic user:password`, which a model cannot do reliably, and with a secret not at all. Base64 has no colon.
+fn basic_credentials(text: &str) -> Option<String> {
+    let (scheme, pair) = text.trim().split_once(' ')?;
+    (scheme.eq_ignore_ascii_case("basic") && pair.contains(':'))
+        .then(|| format!("Basic {}", BASE64_STANDARD.encode(pair.trim_start())))
 }
 
 /// `earlier` is the value of the same name in another letter case, which this one joins.

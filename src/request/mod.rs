@@ -4,6 +4,7 @@ pub mod body;
 pub mod headers;
 mod multipart;
 mod params;
+mod slips;
 pub mod target;
 
 use std::path::PathBuf;
@@ -19,7 +20,7 @@ pub use self::params::{Input, MAX_BODY_BYTES};
 use self::target::Target;
 use crate::call::Limit;
 use crate::error::{Code, Result};
-use crate::policy::secrets::Secret;
+
 use crate::runtime;
 use crate::settings::{Format, Settings};
 use crate::wording::quoted;
@@ -79,7 +80,9 @@ pub async fn plan(input: Input, settings: &Settings) -> Result<Plan> {
     let source = match target::parse(&params.url)? {
         Target::Web(url) => Source::Network(request(url, params, &showing, settings).await?),
         Target::Local if params.only_reads() => Source::Saved(settings.resolve(params.url.trim())),
-        Target::Local => return Err(target::not_a_url(&params.url).and("A saved response can only be read")),
+        Target::Local => {
+            return Err(Code::Request.because("url is a local path, and a saved response can only be read"));
+        }
     };
     Ok(Plan { source, showing })
 }
@@ -115,7 +118,7 @@ async fn request(mut url: Url, params: Params, showing: &Showing, settings: &Set
         url.set_query(Some(&query));
     }
 
-    let notes = misplaced_secrets(&url, source.as_ref(), settings);
+    let notes = slips::notes(&unexpanded, &params.headers, source.as_ref(), settings);
     let body = match source {
         Some(source) => Some(Body::open(source, &mut headers, settings).await?),
         None => None,
@@ -165,16 +168,4 @@ fn download(
         Some(path) => return Ok(Some(Download { path: settings.resolve(path), overwrite, sha256 })),
     };
     Err(Code::InvalidDownload.because(fault))
-}
-
-/// A name that went out as text would otherwise look like a wrong token.
-fn misplaced_secrets(url: &Url, body: Option<&body::Source>, settings: &Settings) -> Vec<String> {
-    let is_misplaced = |secret: &&Secret| {
-        url.path().contains(&format!("$%7B{}%7D", secret.name))
-            || body.is_some_and(|body| body.mentions(&secret.placeholder()))
-    };
-    let note = |secret: &Secret| {
-        format!("{} was sent as text: secrets expand only in headers and the query", secret.placeholder())
-    };
-    settings.secrets.iter().flat_map(|secrets| &secrets.0).filter(is_misplaced).map(note).collect()
 }

@@ -57,7 +57,6 @@ pub struct DownloadParams {
 impl Params {
     pub fn parse(input: Input, text_limit: Option<TextLimit>) -> Result<Self> {
         const STRING: &str = "a string";
-        const MAP: &str = "an object whose values are strings";
         const BOOLEAN: &str = "true or false";
         let most_bytes = text_limit.map_or(MAX_BODY_BYTES, |limit| limit.bytes);
 
@@ -66,19 +65,21 @@ impl Params {
         let mut params = Self {
             url: String::new(),
             method: fields.take("method", STRING)?,
-            headers: fields.take("headers", MAP)?.unwrap_or_default(),
+            headers: fields.take_strings("headers")?.unwrap_or_default(),
             body: BodyParams {
                 payload: input.payload,
                 text: fields.take::<String>("body", "a string; json takes other values")?.is_some(),
                 json: fields.take::<IgnoredAny>("json", "JSON")?.is_some(),
-                form: fields.take("form", MAP)?,
-                files: fields.take("files", MAP)?,
+                form: fields.take_strings("form")?,
+                files: fields.take_strings("files")?,
                 file: fields.take("bodyFile", STRING)?,
             },
             download: DownloadParams {
                 path: fields.take("downloadPath", STRING)?,
                 overwrite: fields.take("overwrite", BOOLEAN)?.unwrap_or(false),
-                sha256: fields.take::<String>("sha256", STRING)?.map(|digest| digest.trim().to_ascii_lowercase()),
+                sha256: fields
+                    .take::<String>("sha256", STRING)?
+                    .map(|digest| digest.trim().to_ascii_lowercase().replace("sha256:", "")),
             },
             timeout: fields.take_number("timeoutMs", 1..=MAX_TIMEOUT_MS)?.map(Duration::from_millis),
             insecure: fields.take("insecure", BOOLEAN)?.unwrap_or(false),

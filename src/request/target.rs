@@ -37,13 +37,22 @@ pub fn requestable(mut url: Url) -> Result<Url> {
         return Err(not_a_url(url.as_str()));
     }
     if !url.username().is_empty() || url.password().is_some() {
-        return Err(Code::Request.because("the URL holds credentials (userinfo); send an Authorization header instead"));
+        return Err(Code::Request.because(
+            r#"the URL holds credentials (userinfo); send the header "Authorization: Basic user:password" instead"#,
+        ));
     }
     Ok(url)
 }
 
 pub fn not_a_url(written: &str) -> Error {
-    Code::Request.because(format!("{} is not an http:// or https:// URL", shown(written)))
+    let error = Code::Request.because(format!("{} is not an http:// or https:// URL", shown(written)));
+    match written.split_once(":/") {
+        Some((scheme, _)) if scheme.ends_with("unix") => {
+            error.and("The sockets setting gives a unix socket a host name")
+        }
+        Some(_) => error,
+        None => error.and("Start it with its scheme"),
+    }
 }
 
 fn check_length(url: &str, code: Code) -> Result<()> {

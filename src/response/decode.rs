@@ -1,6 +1,6 @@
 //! Undoes content codings as the bytes arrive.
 
-use std::io::{self, ErrorKind};
+use std::io;
 use std::pin::Pin;
 
 use async_compression::tokio::bufread::{BrotliDecoder, DeflateDecoder, GzipDecoder, ZlibDecoder, ZstdDecoder};
@@ -14,7 +14,6 @@ use tokio_util::io::StreamReader;
 
 use crate::error::{Code, Error, Result};
 use crate::transport::wire::{Head, Wire};
-use crate::wording::quoted;
 
 const MOST_CODINGS: usize = 5;
 const CHUNK_BYTES: usize = 64 << 10;
@@ -60,8 +59,7 @@ impl Codings {
                     "br" => Coding::Brotli,
                     "zstd" => Coding::Zstd,
                     other => {
-                        let note =
-                            format!("the Content-Encoding {} is unknown, so the body is left as sent", quoted(other));
+                        let note = format!("the body is left as sent, since its Content-Encoding is unknown: {other}");
                         return Ok(Self { known: Vec::new(), note: Some(note) });
                     }
                 });
@@ -102,9 +100,10 @@ impl Decoded {
 
 /// Keeps the network's failures apart from the decoder's.
 fn explain(error: io::Error) -> Error {
-    error.downcast().unwrap_or_else(|error: io::Error| match error.kind() {
-        ErrorKind::UnexpectedEof => Code::Request.because("the compressed body was cut short").transient(),
-        _ => Code::Request.because(format!("the body does not decode as its Content-Encoding says: {error}")),
+    error.downcast().unwrap_or_else(|error: io::Error| {
+        Code::Request
+            .because(format!("the body is cut short, or does not decode as its Content-Encoding says: {error}"))
+            .transient()
     })
 }
 

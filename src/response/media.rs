@@ -52,6 +52,10 @@ impl Media {
         matches!(self.essence.as_str(), "text/html" | "application/xhtml+xml")
     }
 
+    pub fn is_json(&self) -> bool {
+        self.syntax() == "json"
+    }
+
     pub fn is_xml(&self) -> bool {
         self.syntax() == "xml"
     }

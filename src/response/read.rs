@@ -1,12 +1,17 @@
 //! Reads a body into memory, no further than is needed.
 
+use std::ops::Deref;
+
 use bytes::{Bytes, BytesMut};
+use http::header::CONTENT_LENGTH;
+use serde::de::IgnoredAny;
 
 use super::decode::{Codings, Decoded};
 use super::media::Media;
 use super::{Content, End, Held};
 use crate::error::Result;
 use crate::request::{MAX_BODY_BYTES, Showing};
+use crate::runtime::INLINE_BYTES;
 use crate::settings::Format;
 use crate::transport::wire::{Head, Wire};
 
@@ -30,7 +35,15 @@ impl Reader {
 
     /// What has arrived is a result even if the deadline comes first.
     pub fn is_stream(&self) -> bool {
-        self.media.as_ref().is_some_and(Media::is_stream)
+        // Docker and Kubernetes label their endless JSON lines as plain JSON.
+        let starts_with_json_line = || {
+            let end = memchr::memchr(b'\n', &self.bytes[..self.bytes.len().min(INLINE_BYTES)]);
+            end.is_some_and(|end| serde_json::from_slice::<IgnoredAny>(&self.bytes[..end]).is_ok())
+        };
+        let is_unsized = !self.head.headers.contains_key(CONTENT_LENGTH);
+        self.media
+            .as_ref()
+            .is_some_and(|media| media.is_stream() || (media.is_json() && is_unsized && starts_with_json_line()))
     }
 
     pub async fn read(&mut self, wire: Wire) -> Result<()> {
@@ -74,14 +87,18 @@ enum Collected {
     Many(BytesMut),
 }
 
-impl Collected {
-    fn len(&self) -> usize {
+impl Deref for Collected {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
         match self {
-            Self::One(bytes) => bytes.len(),
-            Self::Many(bytes) => bytes.len(),
+            Self::One(bytes) => bytes,
+            Self::Many(bytes) => bytes,
         }
     }
+}
 
+impl Collected {
     fn push(&mut self, chunk: Bytes, expected: usize) {
         match self {
             Self::One(first) if first.is_empty() => *first = chunk,

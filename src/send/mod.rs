@@ -49,6 +49,7 @@ pub async fn fetch(call: &Arc<Call>, request: Request, showing: &Showing) -> Res
         download,
         reader: None,
         trace: Arc::default(),
+        route: None,
         notes,
     };
     match journey.complete(limit).await {
@@ -68,6 +69,8 @@ struct Journey<'a> {
     reader: Option<Reader>,
     /// Of the latest request.
     trace: Arc<Trace>,
+    /// Of the latest request, if it used TLS.
+    route: Option<Route>,
     notes: Vec<String>,
 }
 
@@ -93,6 +96,10 @@ impl Journey<'_> {
                     break;
                 }
                 Err(error) => {
+                    // An HTTP/2 connection that has gone silent would stay in the pool, and time out every later call.
+                    if let Some(route) = self.route.take().filter(|_| error.code == Code::Timeout) {
+                        transport::distrust_pool(&route);
+                    }
                     let may_have_arrived = self.trace.facts().may_have_arrived();
                     self.retries.after_failure(error, &self.chain.hop, may_have_arrived)?
                 }
@@ -148,6 +155,7 @@ impl Journey<'_> {
     async fn send_hop(&mut self) -> Result<(Head, Wire)> {
         self.trace = Arc::default();
         let route = self.gate.admit(&self.chain, &mut self.notes).await?;
+        self.route = route.tls.is_some().then(|| route.clone());
         pace::wait_for_turn(self.call, &self.chain.hop.url).await;
         let mut outcome = self.exchange(&route).await;
         if outcome.is_err() && retry::is_pool_fault(&self.trace.facts(), &self.chain.hop) {

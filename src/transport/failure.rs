@@ -7,7 +7,7 @@ use std::iter::successors;
 use rustls::{AlertDescription, CertificateError};
 
 use super::pem::Pem;
-use super::trace::Trace;
+use super::trace::{Facts, Phase, Trace};
 use super::{Route, Via};
 use crate::error::{Code, Error};
 use crate::settings::Settings;
@@ -57,7 +57,7 @@ pub fn explain(error: &reqwest::Error, route: &Route, trace: &Trace, settings: &
         return ours;
     }
     if let Some(tls) = find::<rustls::Error>(error) {
-        return tls_failure(tls, facts.asked_for_certificate, settings);
+        return tls_failure(tls, &facts, settings);
     }
     if find::<hyper::Error>(error).is_some_and(hyper::Error::is_parse_too_large) {
         return Code::Request.because(TOO_MANY_HEADERS);
@@ -88,7 +88,7 @@ pub fn explain(error: &reqwest::Error, route: &Route, trace: &Trace, settings: &
 
 const SHOW_CERT: &str = "The server asked for a client certificate, which the clientCerts setting supplies";
 
-fn tls_failure(error: &rustls::Error, asked_for_certificate: bool, settings: &Settings) -> Error {
+fn tls_failure(error: &rustls::Error, facts: &Facts, settings: &Settings) -> Error {
     let failure = Code::Request.because(format!("TLS failed: {error}"));
     match error {
         rustls::Error::InvalidCertificate(CertificateError::UnknownIssuer | CertificateError::BadSignature) => {
@@ -102,10 +102,11 @@ fn tls_failure(error: &rustls::Error, asked_for_certificate: bool, settings: &Se
         }
         rustls::Error::InvalidCertificate(_) => failure.and("The certificate needs mending (insecure skips the check)"),
         rustls::Error::AlertReceived(alert)
-            if asked_for_certificate || *alert == AlertDescription::CertificateRequired =>
+            if facts.asked_for_certificate || *alert == AlertDescription::CertificateRequired =>
         {
             failure.and(SHOW_CERT)
         }
+        _ if facts.phase > Phase::Tls => failure.transient(),
         rustls::Error::InvalidMessage(_) => failure.and("That port may speak plain http://"),
         _ => failure,
     }
