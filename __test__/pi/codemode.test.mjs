@@ -48,11 +48,16 @@ test("a script gets HTML as sent, and is told of a cut at 1 MiB, whatever the de
   const routes = { "/page": typed("text/html", "<p>text</p>".repeat(2000)), "/long": reply("x".repeat(2 << 20)) };
   const results = await script(t, routes, async (tools, url) => {
     const both = await Promise.all(["/page", "/long"].map((path) => tools.http({ url: url + path })));
-    return both.map(({ body, truncated, view }) => [body.length, truncated, view ?? null]);
+    return both.map(({ body, truncated, view, notes }) => [
+      body.length,
+      truncated,
+      view ?? null,
+      /Markdown|viewPath/.test(notes),
+    ]);
   });
   assert.deepEqual(results, [
-    [22_000, false, null],
-    [1 << 20, true, null],
+    [22_000, false, null, false],
+    [1 << 20, true, null, false],
   ]);
 });
 

@@ -108,6 +108,13 @@ test("the model learns a secret's name, and its value reaches only the server", 
   }
 });
 
+test("Basic credentials are encoded, as the schema promises", async (t) => {
+  configure({ secrets: { API_TOKEN: ["127.0.0.1"] } });
+  const { url, requests } = await serve(t);
+  await pi.http({ url, headers: { Authorization: "Basic ann:${API_TOKEN}" } });
+  assert.equal(requests[0].headers.authorization, `Basic ${btoa(`ann:${TOKEN}`)}`);
+});
+
 test("the model learns the URL of a socket", async (t) => {
   configure({ sockets: { docker: (await serveSocket(t)).socketPath } });
   assert.equal(bodyOf(await pi.http({ url: "http://docker/info" })), "ok");

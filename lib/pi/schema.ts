@@ -4,11 +4,11 @@ import { DEFAULT_MAX_BYTES } from "@earendil-works/pi-coding-agent";
 import { type Static, type TSchema, Type } from "typebox";
 
 // Type.Record would be sent as `patternProperties`, and a union as `anyOf`, which some providers refuse.
-const stringMap = (description?: string) =>
+const stringMap = (description: string) =>
   Type.Unsafe<Record<string, string>>({
     type: "object",
     additionalProperties: { type: "string" },
-    ...(description && { description }),
+    description,
   });
 const oneOf = <const T extends string>(values: T[], description: string) =>
   Type.Unsafe<T>({ type: "string", enum: values, description });
@@ -19,7 +19,7 @@ export const parameters = Type.Object(
   {
     url: text("http(s) URL, or the path of a response that this tool saved"),
     method: optional(text("Default GET, or POST with a body")),
-    headers: optional(stringMap()),
+    headers: optional(stringMap("Authorization: Basic user:password is encoded for you")),
     body: optional(text("Raw text body")),
     json: optional(Type.Unknown({ description: "JSON body; sets Content-Type" })),
     form: optional(stringMap("URL-encoded fields, or the text fields beside files")),
