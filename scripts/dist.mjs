@@ -9,7 +9,7 @@ import { fail, manifestIn, npm, root } from "./shell.mjs";
 
 const MAX_TARBALL_BYTES = 6_000_000;
 const dist = join(root, "dist");
-const { scripts: _, devDependencies: __, ...main } = manifestIn(".");
+const main = { ...manifestIn("."), scripts: undefined, devDependencies: undefined, allowScripts: undefined };
 const { name, version, license, engines, repository } = main;
 
 /**
