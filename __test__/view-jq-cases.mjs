@@ -259,6 +259,7 @@ export const newerFilters = [
   ["[limit(0; 1, 2)], [skip(5; .numbers[])], [limit(3; 1 | repeat(2))]", "[]\n[7,3]\n[2,2,2]"],
   ['.text | [scan("H|W"; "i")], index("w")', '["H","w"]\n9'],
   ['"abc" | gsub(""; "-"), gsub("^"; ">"), [sub("b"; "1", "2")]', '-a-b-c-\n>abc\n["a1c","a2c"]'],
+  ['"1a2" | gsub("[a-z]*"; "-"), [nth(0, 2; explode[])]', "-1--2-\n[49,50]"],
   ['("true" | toboolean), ("a%20b" | @urid), ("(!)" | @uri)', "true\na b\n%28%21%29"],
   [
     "100000000000000000001 | ., . == 100000000000000000000, tojson",

@@ -65,6 +65,7 @@ test("a filter that does not compile says where, and how to mend it, and nothing
     ['test("\\d+")', /double a regex's backslashes/],
     [".x-request-id", /\.\["a-b"\]/],
     [".@odata.context", /\.\["a-b"\]/],
+    [".items.0", /\.\[5\] for an index/],
     ["items[0]", /starts with a dot/],
     ["$.items[0]", /not JSONPath/],
     ["-r .name", /filter alone/],

@@ -39,7 +39,7 @@ export const SITES = [
   },
   { generator: "Doxygen", deb: "libjsoncpp-doc", folder: "libjsoncpp-doc", main: ".contents", aside: ".lineno, .ttc" },
   { generator: "Node.js doctool", deb: "nodejs-doc", folder: "nodejs/api", main: "#apicontent" },
-  { generator: "MkDocs", deb: "mkdocs-doc", folder: "mkdocs/html", main: "[role=main]" },
+  { generator: "MkDocs", deb: "mkdocs-doc", folder: "mkdocs/html", main: "[role=main], #main-content" },
   {
     generator: "DocBook",
     deb: "postgresql-doc-15",

@@ -15,6 +15,7 @@ import {
   searchIndex,
   startServer,
 } from "./corpus.mjs";
+import { median } from "./speed/statistics.mjs";
 
 /** @import { Response, Site } from "./corpus.mjs" */
 
@@ -23,7 +24,7 @@ const domino = createRequire(import.meta.url)("@mixmark-io/domino");
 
 const PAGES_A_SITE = Number(process.argv[2] ?? 40);
 const TARGETS = { pageRatio: 4, wordsKept: 0.98, lookupRatio: 20 };
-const NOT_TEXT = "script, style, template, button";
+const NOT_TEXT = "script, style, template, button, svg title";
 const BLOCKS = "br, p, div, li, dt, dd, td, th, pre, h1, h2, h3, h4, h5, h6, section, summary, option, sup, sub";
 
 const serve = await startServer();
@@ -32,8 +33,8 @@ const misses = [];
 
 /** @param {string} text */
 const tokens = (text) => countTokens(text, { disallowedSpecial: new Set() });
-/** @param {string} text */
-const wordsOf = (text) => text.match(/[\p{L}\p{N}]+/gu) ?? [];
+/** Markdown's marks may fall inside a word. @param {string} text */
+const wordsOf = (text) => text.replace(/[[\]`*]/g, "").match(/[\p{L}\p{N}]+/gu) ?? [];
 /** @type {(parent: ParentNode, selector: string) => Element[]} */
 const select = (parent, selector) => Array.from(parent.querySelectorAll(selector));
 /** @param {string} code */
@@ -55,6 +56,7 @@ function contentOf(page, { main, aside }) {
   const root = document.querySelector(main) ?? document.body;
   for (const element of select(root, aside ? `${NOT_TEXT}, ${aside}` : NOT_TEXT)) element.remove();
   for (const element of select(root, "br")) element.replaceWith("\n");
+  for (const element of select(root, "pre div")) element.after("\n");
   const code = select(root, "pre, div.fragment").flatMap((block) => {
     const lines = select(block, "div.line").map(({ textContent }) => textContent.replace(/^\u00a0/, ""));
     if (lines.length > 0) return [lines.join("\n")];
@@ -95,8 +97,8 @@ function codeLost(blocks, markdown) {
 }
 
 /** @param {Site} site */
-async function measureSite(site) {
-  const sum = { pages: 0, html: 0, result: 0, text: 0, blocks: 0, blocksKept: 0, leastKept: 1 };
+async function measurePages(site) {
+  const measures = [];
   for (const page of pagesOf(site, PAGES_A_SITE)) {
     const url = serve(html(page.html), page.name);
     const { text, details } = await executeHttpRequest({ url, format: "readable", maxBytes: 64 << 20 });
@@ -105,15 +107,33 @@ async function measureSite(site) {
     if (details.body.view !== "markdown") misses.push(`${site.deb} ${page.name} was not converted`);
     if (kept < TARGETS.wordsKept) misses.push(`${site.deb} ${page.name} kept ${percent(kept)} of its words`);
     if (lost.length > 0) misses.push(`${site.deb} ${page.name} lost the code ${JSON.stringify(lost[0].slice(0, 200))}`);
-    sum.pages++;
-    sum.html += tokens(page.html);
-    sum.result += tokens(text);
-    sum.text += tokens(content.text);
-    sum.blocks += content.code.length;
-    sum.blocksKept += content.code.length - lost.length;
-    sum.leastKept = Math.min(sum.leastKept, kept);
+    const counts = { html: tokens(page.html), markdown: tokens(bodyOf(text)), text: tokens(content.text) };
+    measures.push({ ...counts, kept, blocks: content.code.length, lost: lost.length });
   }
-  return sum;
+  return measures;
+}
+
+/** @typedef {Awaited<ReturnType<typeof measurePages>>} Pages */
+
+/** @param {Pages} pages */
+const medianSaving = (pages) => median(pages.map((page) => page.html / page.markdown));
+
+/**
+ * @param {string} title
+ * @param {Pages} pages
+ */
+function summary(title, pages) {
+  const sum = (/** @type {keyof Pages[0]} */ key) => pages.reduce((total, page) => total + page[key], 0);
+  return [
+    title,
+    pages.length,
+    sum("html"),
+    times(medianSaving(pages)),
+    times(sum("html") / sum("markdown")),
+    times(sum("html") / sum("text")),
+    percent(Math.min(...pages.map(({ kept }) => kept))),
+    `${sum("blocks") - sum("lost")} of ${sum("blocks")}`,
+  ];
 }
 
 /**
@@ -146,40 +166,24 @@ function times(ratio) {
   return `${ratio.toFixed(ratio < 100 ? 1 : 0)}x`;
 }
 
-const sums = [];
-for (const site of SITES) sums.push({ title: `${site.generator} (${site.deb})`, ...(await measureSite(site)) });
-const all = sums.reduce((total, sum) => ({
-  title: "All",
-  pages: total.pages + sum.pages,
-  html: total.html + sum.html,
-  result: total.result + sum.result,
-  text: total.text + sum.text,
-  blocks: total.blocks + sum.blocks,
-  blocksKept: total.blocksKept + sum.blocksKept,
-  leastKept: Math.min(total.leastKept, sum.leastKept),
-}));
-if (all.html / all.result < TARGETS.pageRatio) misses.push(`pages: under ${TARGETS.pageRatio} times fewer tokens`);
+/** @type {[string, Pages][]} */
+const sites = [];
+for (const site of SITES) sites.push([`${site.generator} (${site.deb})`, await measurePages(site)]);
+const all = sites.flatMap(([, pages]) => pages);
+if (medianSaving(all) < TARGETS.pageRatio)
+  misses.push(`the median page: under ${TARGETS.pageRatio} times fewer tokens`);
 printTable(
   [
     "Generator",
     "Pages",
-    "HTML",
-    "Result",
-    "Saving",
-    "Bare text would save",
+    "HTML tokens",
+    "Saving, median page",
+    "Saving, all tokens",
+    "Ceiling",
     "Words kept, worst page",
     "Code blocks kept",
   ],
-  [...sums, all].map((sum) => [
-    sum.title,
-    sum.pages,
-    sum.html,
-    sum.result,
-    times(sum.html / sum.result),
-    times(sum.html / sum.text),
-    percent(sum.leastKept),
-    `${sum.blocksKept} of ${sum.blocks}`,
-  ]),
+  [...sites.map(([title, pages]) => summary(title, pages)), summary("All", all)],
 );
 
 const issueTitle = { jq: ".[] | select(.number == 7) | .title", answer: "Test issue 7" };
@@ -195,8 +199,8 @@ const lookups = [
   {
     title: "Node.js API reference",
     response: nodeApi(),
-    jq: '.modules[] | select(.name == "os") | .stabilityText',
-    answer: "Stable",
+    jq: '.modules[] | select(.name == "os") | .source_link',
+    answer: "lib/os.js",
   },
 ];
 const rows = [];

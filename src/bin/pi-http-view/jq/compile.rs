@@ -8,7 +8,7 @@ use jaq_core::native::{self, Fun};
 use jaq_core::{Compiler, Filter};
 
 use super::interpreter::Jq;
-use super::{builtins, explain, regex, rewrite};
+use super::{builtins, explain, regex, rewrite, syntax};
 use crate::failure::Failure;
 
 pub struct Program {
@@ -18,7 +18,7 @@ pub struct Program {
 
 pub fn compile(source: &str) -> Result<Program, Failure> {
     let mut body = parse(source)?;
-    let skips_first_input = rewrite::skips_first_input(&mut body);
+    let skips_first_input = syntax::skips_first_input(&mut body);
     rewrite::assignments(&mut body);
 
     // jaq loads only text, so the rewritten filter goes in as the last definition, and the text calls it.
@@ -26,7 +26,7 @@ pub fn compile(source: &str) -> Result<Program, Failure> {
     let file = File { code: main.name, path: () };
     let (natives, defs) = library();
     let arena = Arena::default();
-    let Ok(modules) = Loader::new(defs.into_iter().chain([main])).load(&arena, file) else {
+    let Ok(modules) = Loader::new(with_dependencies(main, defs)).load(&arena, file) else {
         unreachable!("a bare name always loads")
     };
     let filter = Compiler::default().with_funs(natives).compile(modules).map_err(|errors| {
@@ -50,6 +50,20 @@ fn parse(source: &str) -> Result<Term<&str>, Failure> {
     })
 }
 
+/// `main` after those of `defs` that it needs. Compiling them all would take longer than starting the process.
+fn with_dependencies<'a>(mut main: Def<&'a str>, defs: Vec<Def<&'a str>>) -> impl Iterator<Item = Def<&'a str>> {
+    let mut called = HashSet::default();
+    syntax::calls(&mut main.body, &mut called);
+    let mut needed = vec![main];
+    for mut def in defs.into_iter().rev() {
+        if called.contains(def.name) {
+            syntax::calls(&mut def.body, &mut called);
+            needed.push(def);
+        }
+    }
+    needed.into_iter().rev()
+}
+
 /// A definition hides a native of its name, and an earlier native a later one. So ours go last and first.
 fn library<'a>() -> (Vec<Fun<Jq>>, Vec<Def<&'a str>>) {
     let mut natives: Vec<_> = builtins::all().into_iter().chain(regex::all()).map(native::run::<Jq>).collect();
@@ -61,4 +75,39 @@ fn library<'a>() -> (Vec<Fun<Jq>>, Vec<Def<&'a str>>) {
     let theirs = jaq_core::defs().chain(jaq_std::defs()).filter(|def| !ours.contains(&(def.name, def.args.len())));
     let prelude = load::parse(include_str!("prelude.jq"), |parser| parser.defs()).expect("the prelude parses");
     (natives, theirs.chain(prelude).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_definition_compiles() {
+        for Def { name, args, .. } in library().1 {
+            let call =
+                if args.is_empty() { name.into() } else { format!("{name}({})", vec!["."; args.len()].join(";")) };
+            assert_eq!(compile(&call).err(), None, "{call}");
+        }
+    }
+
+    #[test]
+    fn any_text_compiles_or_is_explained() {
+        let pieces = [
+            ".", "a", "é", "$", "@", "(", ")", "[", "]", "{", "}", "\"", "\\", "|", "=", ":", "?", "1", " ", "#",
+            " as ",
+        ];
+        crate::seeded::check(2000, |rng| {
+            let source = crate::seeded::jumble(rng, &pieces, 8);
+            if let Err(failure) = compile(&source) {
+                assert!(matches!(&failure, Failure::BadFilter(cause) if cause.len() < 150), "{source}: {failure:?}");
+            }
+        });
+    }
+
+    #[test]
+    fn a_call_is_found_wherever_it_stands() {
+        for filter in [r#"@uri "\(.)""#, ". as [{(first): $a}] | $a", "reduce . as {(first): $a} (0; 0)", ".[first:]"] {
+            assert_eq!(compile(filter).err(), None, "{filter}");
+        }
+    }
 }

@@ -28,6 +28,9 @@ pub fn syntax(source: &str, found: &str, expected: &str) -> Failure {
         _ if starts(&["?//"]) => Some("`?//` is not supported"),
         _ if expected == "string escape sequence" => Some(r"double a regex's backslashes: \\d"),
         _ if expected == "identifier" && before.ends_with('$') => Some("this is jq, not JSONPath: start with a dot"),
+        _ if before.ends_with('.') && rest.starts_with(|first: char| first.is_ascii_digit()) => {
+            Some(r#"write 0.5 for a number, .[5] for an index and .["5"] for a key"#)
+        }
         _ if before.ends_with('.') && !rest.is_empty() => Some(QUOTE_THE_KEY),
         _ => None,
     };

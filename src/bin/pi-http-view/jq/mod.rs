@@ -12,6 +12,7 @@ mod paths;
 mod print;
 mod regex;
 mod rewrite;
+mod syntax;
 mod text;
 mod value;
 

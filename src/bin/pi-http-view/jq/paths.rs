@@ -100,7 +100,7 @@ impl Value {
 
 /// A negative index counts from the end.
 fn position(index: &Number, length: usize) -> Option<usize> {
-    let index = index.truncated();
+    let index = (!index.to_f64().is_nan()).then(|| index.truncated())?;
     usize::try_from(if index < 0 { index + length as i64 } else { index }).ok()
 }
 

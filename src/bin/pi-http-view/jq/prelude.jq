@@ -29,6 +29,7 @@ def from_entries:
 def with_entries(update): to_entries | map(update) | from_entries;
 
 # Arrays and searching
+def nth($index; items): if $index < 0 then error("nth takes no negative index") else first(skip($index; items)) end;
 def flatten($depth):
   def leaves($depth): .[] | if type == "array" and $depth != 0 then leaves($depth - 1) end;
   if $depth < 0 then error("flatten depth must not be negative") else [leaves($depth)] end;
@@ -96,8 +97,9 @@ def sub($regex; replacement): sub($regex; replacement; null);
 def gsub($regex; replacement; $flags): sub($regex; replacement; "g" + $flags);
 def gsub($regex; replacement): sub($regex; replacement; "g");
 
-# Dates and errors
+# Dates, inputs and errors
 def todate: strftime("%Y-%m-%dT%H:%M:%SZ");
 def todateiso8601: todate;
+def input: first(inputs, error("No more inputs"));
 def halt_error: error;
 def halt_error($code): error;

@@ -77,13 +77,16 @@ fn compile(source: &str, flags: &str) -> Outcome<Pattern> {
 impl Pattern {
     /// Each match, with its groups.
     fn find<'t>(&self, text: &'t str) -> Outcome<Vec<(Match<'t>, Captures<'t, str>)>> {
-        let mut found = Vec::new();
-        for groups in self.regex.captures_iter(text) {
-            let groups = groups.map_err(Error::str)?;
-            let whole = groups.get(0).filter(|whole| !(self.skips_empty && whole.as_str().is_empty()));
-            found.extend(whole.map(|whole| (whole, groups)));
-            if !self.global && !found.is_empty() {
-                break;
+        let (mut found, mut start) = (Vec::new(), 0);
+        // Unlike the library's iterator, jq allows an empty match right after another match.
+        while start <= text.len() && (self.global || found.is_empty()) {
+            let Some(groups) = self.regex.captures_from_pos(text, start).map_err(Error::str)? else { break };
+            let whole = groups.get(0).expect("group 0 is the match");
+            let is_empty = whole.as_str().is_empty();
+            start =
+                whole.end() + if is_empty { text[whole.end()..].chars().next().map_or(1, char::len_utf8) } else { 0 };
+            if !(is_empty && self.skips_empty) {
+                found.push((whole, groups));
             }
         }
         Ok(found)

@@ -46,7 +46,10 @@ impl Emitter for Tokens<'_> {
     }
 
     fn emit_string(&mut self, text: &[u8]) {
-        self.builder.text(text);
+        // The tokenizer passes on each NUL by itself, for the tree builder to drop.
+        if text != b"\0" {
+            self.builder.text(text);
+        }
     }
 
     fn init_start_tag(&mut self) {

@@ -17,6 +17,7 @@ fn prose() {
     assert_converts(&[
         ("\u{feff}<P>a\r\n  b&nbsp;&amp;<B> c </B>d<p>e<br>f<br><br>g", "a b & **c** d\n\ne\nf\n\ng"),
         ("<h2>A <em>b</em> <code>c</code><a href=#a>¶</a></h2>d", "## A b `c`\n\nd"),
+        ("a\0b", "ab"),
         ("<b></b><i> </i><p></p><ul><li></ul><h1></h1>a", "a"),
         ("2<sup>53</sup> x<sub>i+1</sub> 1<sup>st</sup> <del>$9</del> $5", "2^53 x_(i+1) 1st ~~$9~~ $5"),
         ("<p># a<p>``` b<p>c # d", "\\# a\n\n\\``` b\n\nc # d"),
@@ -146,5 +147,55 @@ fn no_soup_of_tags_loses_or_repeats_a_word() {
         for word in 0..25 {
             assert_eq!(text.matches(&format!("w{word}.")).count(), 1, "w{word} of {html}\n{text}");
         }
+    });
+}
+
+#[test]
+fn no_broken_markup_fails_or_hides_the_text_before_it() {
+    let pieces = [
+        "<",
+        "</",
+        ">",
+        "/>",
+        "<!--",
+        "-->",
+        "<![CDATA[",
+        "]]>",
+        "<?",
+        "=",
+        "\"",
+        "'",
+        " ",
+        "\r",
+        "\0",
+        "é",
+        "😀",
+        "&",
+        "&amp",
+        "&#x",
+        "&#0;",
+        "&notin",
+        "a",
+        " href=",
+        "#",
+        "../",
+        ":",
+        "<base href=",
+        "<a href=",
+        "<svg>",
+        "<script>",
+        "<title>",
+        "script",
+        "<pre>",
+        "<textarea",
+        "<plaintext>",
+        "<img src=",
+        "<select>",
+        "<math>",
+        "<td rowspan=",
+    ];
+    crate::seeded::check(10_000, |rng| {
+        let html = format!("first {}", crate::seeded::jumble(rng, &pieces, 16));
+        assert!(markdown(&html).contains("first"), "{html}");
     });
 }
