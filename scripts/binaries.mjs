@@ -2,11 +2,11 @@
 
 import { copyFileSync, existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ADDON, helperName } from "../lib/loader.cjs";
+import { ADDON, currentPlatform, helperName } from "../lib/loader.cjs";
 import { NOTICES, noticesFor } from "./notices.mjs";
 import { capture, fail, root } from "./shell.mjs";
 
-/** @typedef {{ reason: string, manifest_path: string, target: { kind: string[] }, filenames: string[] }} Message */
+/** @typedef {{ manifest_path: string, target: { kind: string[] }, filenames: string[] }} Artifact */
 
 /**
  * Writing into a binary that a process has mapped would crash that process; a rename leaves it the old file.
@@ -22,18 +22,25 @@ function replace(from, to) {
 }
 
 /**
- * Builds with Cargo's release profile, or with the one that PI_HTTP_BUILD_PROFILE names.
- * @param {string} platform
- * @param {{ command?: string[], env?: NodeJS.ProcessEnv }} [cargo] Cargo's subcommand with its flags, and variables.
+ * Runs Cargo with the release profile, or with the one that PI_HTTP_BUILD_PROFILE names, and gives what it compiled.
+ * @param {string[]} command Cargo or a stand-in, its subcommand, and flags.
+ * @param {NodeJS.ProcessEnv} [env] Added variables.
+ * @returns {Artifact[]}
  */
-export function buildBinaries(platform, { command = ["build"], env } = {}) {
+export function compile([program, subcommand, ...flags], env) {
   const profile = process.env.PI_HTTP_BUILD_PROFILE || "release";
-  const flags = [`--profile=${profile}`, "--locked", "--message-format=json-render-diagnostics"];
-  /** @type {Message[]} */
-  const artifacts = capture("cargo", [...command, ...flags], { env: { ...process.env, ...env } })
+  const args = [subcommand, `--profile=${profile}`, "--locked", "--message-format=json-render-diagnostics", ...flags];
+  return capture(program, args, { env: { ...process.env, ...env } })
     .split("\n")
     .map((line) => JSON.parse(line))
     .filter(({ reason }) => reason === "compiler-artifact");
+}
+
+/**
+ * @param {string} platform
+ * @param {Artifact[]} artifacts
+ */
+export function placeBinaries(platform, artifacts) {
   /** @param {string} kind */
   const built = (kind) =>
     artifacts.findLast(({ target }) => target.kind.join() === kind) ?? fail(`Cargo built no ${kind}.`);
@@ -47,3 +54,5 @@ export function buildBinaries(platform, { command = ["build"], env } = {}) {
   dependencies.delete(addon.manifest_path);
   writeFileSync(join(folder, NOTICES), noticesFor([...dependencies]));
 }
+
+export const buildForThisMachine = () => placeBinaries(currentPlatform(), compile(["cargo", "build"]));

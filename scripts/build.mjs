@@ -1,6 +1,5 @@
 // npm run build: a release build for this machine.
 
-import { currentPlatform } from "../lib/loader.cjs";
-import { buildBinaries } from "./binaries.mjs";
+import { buildForThisMachine } from "./binaries.mjs";
 
-buildBinaries(currentPlatform());
+buildForThisMachine();

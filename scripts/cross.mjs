@@ -3,9 +3,20 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { PLATFORMS } from "../lib/loader.cjs";
-import { buildBinaries } from "./binaries.mjs";
+import { compile, placeBinaries } from "./binaries.mjs";
 import { capture, fail, root } from "./shell.mjs";
 
+/** @type {Record<string, string>} */
+const TRIPLES = {
+  "darwin-arm64": "aarch64-apple-darwin",
+  "darwin-x64": "x86_64-apple-darwin",
+  "linux-arm64-gnu": "aarch64-unknown-linux-gnu",
+  "linux-arm64-musl": "aarch64-unknown-linux-musl",
+  "linux-x64-gnu": "x86_64-unknown-linux-gnu",
+  "linux-x64-musl": "x86_64-unknown-linux-musl",
+  "win32-arm64": "aarch64-pc-windows-gnullvm",
+  "win32-x64": "x86_64-pc-windows-gnullvm",
+};
 const GLIBC = "2.17";
 const stubs = join(root, "target", "link-stubs");
 
@@ -32,41 +43,36 @@ function appleFlags() {
   return [`-Lframework=${stubs}`, "-Clink-arg=-Wl,-undefined,dynamic_lookup"];
 }
 
-/** napi-build insists on a libnode to link to, although the addon looks Node's functions up at load time. */
-function windowsFlags() {
+/** @type {(flags: string[], env: NodeJS.ProcessEnv) => ReturnType<typeof compile>} */
+function compileForWindows(flags, env) {
+  // napi-build insists on a libnode to link to, although the addon looks Node's functions up at load time.
   writeStub("libnode.dll", "");
   writeStub("libnode.a", "!<arch>\n");
-  return [];
+  // cargo-zigbuild drops rustc's list of exports, and the linker would then export everything.
+  const exports = writeStub("addon.def", "EXPORTS\nnapi_register_module_v1\n");
+  return [
+    ["rustc", ...flags, "--lib", "--", `-Clink-arg=${exports}`],
+    ["zigbuild", ...flags, "--bins"],
+  ].flatMap((args) => compile(["cargo-zigbuild", ...args], { ...env, LIBNODE_PATH: stubs }));
 }
 
-/** @type {Record<string, { triple: string, rustFlags?: () => string[] }>} */
-const TARGETS = {
-  "darwin-arm64": { triple: "aarch64-apple-darwin", rustFlags: appleFlags },
-  "darwin-x64": { triple: "x86_64-apple-darwin", rustFlags: appleFlags },
-  "linux-arm64-gnu": { triple: "aarch64-unknown-linux-gnu" },
-  "linux-arm64-musl": { triple: "aarch64-unknown-linux-musl" },
-  "linux-x64-gnu": { triple: "x86_64-unknown-linux-gnu" },
-  "linux-x64-musl": { triple: "x86_64-unknown-linux-musl" },
-  "win32-arm64": { triple: "aarch64-pc-windows-gnullvm", rustFlags: windowsFlags },
-  "win32-x64": { triple: "x86_64-pc-windows-gnullvm", rustFlags: windowsFlags },
-};
-
 /** @param {string} platform */
-function crossBuild(platform) {
-  const { triple, rustFlags } = TARGETS[platform];
-  const command = ["zigbuild", `--target=${platform.endsWith("-gnu") ? `${triple}.${GLIBC}` : triple}`];
+function crossCompile(platform) {
+  const triple = TRIPLES[platform];
+  const flags = [`--target=${platform.endsWith("-gnu") ? `${triple}.${GLIBC}` : triple}`];
   /** @type {NodeJS.ProcessEnv} */
-  const env = { LIBNODE_PATH: stubs };
-  if (rustFlags) env.CARGO_ENCODED_RUSTFLAGS = rustFlags().join("\x1f");
+  const env = {};
   if (!existsSync(capture("rustc", ["--print=target-libdir", `--target=${triple}`]))) {
     console.error(`The toolchain has no standard library for ${triple}: building one from rust-src.`);
-    command.push("-Zbuild-std=std,panic_unwind");
+    flags.push("-Zbuild-std=std,panic_unwind");
     env.RUSTC_BOOTSTRAP = "1";
   }
-  buildBinaries(platform, { command, env });
+  if (platform.startsWith("win32")) return compileForWindows(flags, env);
+  if (platform.startsWith("darwin")) env.CARGO_ENCODED_RUSTFLAGS = appleFlags().join("\x1f");
+  return compile(["cargo-zigbuild", "zigbuild", ...flags], env);
 }
 
 const platforms = process.argv.length > 2 ? process.argv.slice(2) : PLATFORMS;
 const unknown = platforms.find((platform) => !PLATFORMS.includes(platform));
 if (unknown !== undefined) fail(`Unknown platform "${unknown}". Choose from: ${PLATFORMS.join(", ")}.`);
-for (const platform of platforms) crossBuild(platform);
+for (const platform of platforms) placeBinaries(platform, crossCompile(platform));

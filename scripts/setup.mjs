@@ -2,8 +2,7 @@
 
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { currentPlatform } from "../lib/loader.cjs";
-import { buildBinaries } from "./binaries.mjs";
+import { buildForThisMachine } from "./binaries.mjs";
 import { npm, root } from "./shell.mjs";
 
 /** @param {string} path */
@@ -14,5 +13,5 @@ export function installAndBuild() {
     // In the foreground, because `prepare` compiles for minutes and would otherwise do so in silence.
     npm(["ci", "--include=dev", "--foreground-scripts"]);
   }
-  buildBinaries(currentPlatform());
+  buildForThisMachine();
 }
