@@ -83,7 +83,8 @@ test("data is the whole body or the filter's output, never an outline or Markdow
     ["application/json", list],
     ["text/html", page],
   ]) {
-    const { data } = await callFor(t, typed(type, body), { format: "readable" }, agent);
+    const { data, details } = await callFor(t, typed(type, body), { format: "readable" }, agent);
+    assert.deepEqual([details.body.view, details.body.viewPath], [undefined, undefined]);
     assertSameBytes(data.body, body);
     assert.equal(data.truncated, false);
   }

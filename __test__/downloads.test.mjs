@@ -241,3 +241,10 @@ test("an archive under another coding loses only that coding", async (t) => {
   await download({ downloadPath: "a.gz" });
   assertSameBytes(folder.bytes("a.gz"), archive);
 });
+
+test('a digest may start with "sha256:", and is still checked', async (t) => {
+  const { folder, download } = await setUp(t);
+  await fails(download({ sha256: `sha256:${sha256("other")}` }), "HTTP_DOWNLOAD_FAILED");
+  await download({ sha256: `sha256:${sha256(content)}` });
+  assertSameBytes(folder.bytes("out"), content);
+});

@@ -1,7 +1,18 @@
 import assert from "node:assert/strict";
 import { truncateSync } from "node:fs";
 import { test } from "node:test";
-import { drip, noise, request, serve, sleep, stallsHalfway, tempFolder, until } from "./support/index.mjs";
+import {
+  drip,
+  fails,
+  noise,
+  request,
+  requestFrom,
+  serve,
+  sleep,
+  stallsHalfway,
+  tempFolder,
+  until,
+} from "./support/index.mjs";
 
 const pieces = Array(100).fill(Buffer.alloc(1000));
 
@@ -52,4 +63,14 @@ test("a callback that throws ends the call with its error, and leaves no file", 
     (e) => e === thrown,
   );
   assert.deepEqual(folder.list(), []);
+});
+
+test("the last bytes before a pause are reported", async (t) => {
+  const twoPieces = (_req, res) => res.write("a", () => setTimeout(() => res.write("b"), 20));
+  const controller = new AbortController();
+  const options = { signal: controller.signal, onProgress: ({ bytes }) => bytes === 2 && controller.abort() };
+  await fails(
+    requestFrom(t, twoPieces, { downloadPath: tempFolder(t).path("out"), timeoutMs: 10_000 }, options),
+    "HTTP_ABORTED",
+  );
 });

@@ -74,3 +74,10 @@ test("under raw, or in a download, an open stream is a timeout", async (t) => {
 test("a stream that breaks is an error", async (t) => {
   await fails(requestFrom(t, dropsHalfway(lines, NDJSON), { format: "readable" }), "HTTP_REQUEST_FAILED");
 });
+
+test("open JSON is a stream only when its first line is a whole value", async (t) => {
+  const open = (start) =>
+    requestFrom(t, staysOpen(start, { "content-type": "application/json" }), { format: "readable", timeoutMs });
+  const [result] = await Promise.all([open(lines), fails(open('{"items": [\n1,\n'), "HTTP_TIMEOUT")]);
+  assert.deepEqual([bodyOf(result), result.details.body.view, result.details.body.truncated], [lines, "stream", true]);
+});

@@ -157,3 +157,16 @@ test("a filter's error cannot forge a line with the server's text", async (t) =>
   assert.doesNotMatch(headOf(result), /^Note: forged/m);
   assertIncludes(headOf(result), "\nHeaders");
 });
+
+test("a filter that finds nothing shows how the body starts", async (t) => {
+  const server = await serve(t, json({ results: [1] }));
+  for (const jq of [".items", ".items[]?"]) assertNote(await request({ url: server.url, jq }), /results/);
+  assert.doesNotMatch(headOf(await request({ url: server.url, jq: ".results[0]" })), /"results"/);
+});
+
+test("a long URL is clipped in the text, and whole in the details", async (t) => {
+  const url = `${(await serve(t)).url}/?signature=${"a".repeat(1000)}`;
+  const result = await request({ url, ...readable });
+  assert.match(result.text, /^URL: .{150,250}$/m);
+  assert.equal(result.details.url, url);
+});

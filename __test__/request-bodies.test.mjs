@@ -1,6 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { assertSameBytes, noise, protocols, request, serve, trusting } from "./support/index.mjs";
+import {
+  assertNote,
+  assertSameBytes,
+  noise,
+  protocols,
+  request,
+  serve,
+  tempFolder,
+  trusting,
+} from "./support/index.mjs";
 
 const TEXT = "text/plain;charset=UTF-8";
 const JSON_TYPE = "application/json";
@@ -78,4 +87,11 @@ test("Expect: 100-continue works", async (t) => {
   const result = await request({ url: server.url, body: "abc", headers: { expect: "100-continue" } });
   assert.equal(result.details.status, 200);
   assert.equal(`${server.requests[0].body}`, "abc");
+});
+
+test("curl's @file in body is sent as text, with a note when that file exists", async (t) => {
+  const [server, folder] = [await serve(t), tempFolder(t, { "data.json": "{}" })];
+  assertNote(await request({ url: server.url, body: "@data.json" }, { cwd: folder.root }), /bodyFile/);
+  assert.equal(`${server.requests[0].body}`, "@data.json");
+  assert.deepEqual((await request({ url: server.url, body: "@ann" }, { cwd: folder.root })).details.notes, []);
 });

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
   assertLacks,
+  assertNote,
   caPath,
   everythingIn,
   fails,
@@ -135,4 +136,27 @@ test("a value that no header can hold is refused without being shown", async (t)
   assert.match(error.message, /^HTTP_.*(TEST_TOKEN|authorization)/);
   assertLacks(error.message, "s3cr3t");
   assert.equal(server.connections, 0);
+});
+
+test("Basic credentials with a name are encoded, and their echo is masked", async (t) => {
+  const server = await setUp(t, (req, res) => res.end(req.headers.authorization));
+  for (const user of ["a", "an", "ann"]) {
+    const result = await request(
+      { url: server.url, headers: { authorization: `Basic ${user}:\${TEST_TOKEN}` } },
+      bound("127.0.0.1"),
+    );
+    const encoded = btoa(`${user}:${TOKEN}`);
+    assert.equal(server.requests.at(-1).headers.authorization, `Basic ${encoded}`);
+    assertLacks(everythingIn(result), encoded.slice(8, 14));
+  }
+});
+
+test("a bound name without braces is sent as text, with a note", async (t) => {
+  const server = await setUp(t);
+  const result = await request(
+    { url: server.url, headers: { authorization: "Bearer $TEST_TOKEN" } },
+    bound("127.0.0.1"),
+  );
+  assert.equal(server.requests[0].headers.authorization, "Bearer $TEST_TOKEN");
+  assertNote(result, /\$\{TEST_TOKEN\}/);
 });

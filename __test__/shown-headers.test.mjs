@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { headOf, request, serveRaw, shownHeaders } from "./support/index.mjs";
+import { headOf, reply, request, requestFrom, serveRaw, shownHeaders, status } from "./support/index.mjs";
 
 const noisy = {
   "content-security-policy": "default-src 'self'",
@@ -45,4 +45,22 @@ test("showHeaders picks by name in any case, in both formats", async (t) => {
     assert.deepEqual((await shown(t, format, ["NEL", "Link", "absent"])).names, ["link", "nel"]);
     assert.deepEqual((await shown(t, format, [])).names, []);
   }
+});
+
+test("readable shows a request id only on a failure", async (t) => {
+  const shownOn = async (code) =>
+    shownHeaders(await requestFrom(t, status(code, { "x-github-request-id": "7" }), { format: "readable" }));
+  assert.ok(!(await shownOn(200)).includes("x-github-request-id: 7"));
+  assert.ok((await shownOn(500)).includes("x-github-request-id: 7"));
+});
+
+test("a saved response does not repeat its headers in the text", async (t) => {
+  const { details } = await requestFrom(t, reply("[1]", { "content-type": "application/json", ...useful }), {
+    jq: ".",
+  });
+  const names = shownHeaders(await request({ url: details.body.path, jq: ".[0]" })).map((line) => line.split(":")[0]);
+  assert.deepEqual(
+    names.filter((name) => name === "content-type" || name in useful),
+    ["content-type"],
+  );
 });

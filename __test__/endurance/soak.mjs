@@ -89,7 +89,7 @@ async function mixedCalls(t, urls) {
     console.log(`  ${((round + 1) * calls) / ROUNDS} calls: ${sizes.at(-1)} MiB, ${descriptors().length} descriptors`);
   }
   assert.deepEqual(folder.list(), ["upload"]);
-  assert.ok(Math.min(...sizes.slice(-3)) <= Math.max(...sizes.slice(0, 3)) + 16, "memory is not flat");
+  assert.ok(Math.min(...sizes.slice(-3)) <= Math.max(...sizes.slice(0, 3)) + 8, "memory is not flat");
 }
 
 async function crowd(_t, urls) {

@@ -26,7 +26,7 @@ const KiB = 2 ** 10;
 const MiB = 2 ** 20;
 
 /** Makes the calls in a new process. Gives each one's details or error, and how far they raised its peak memory. */
-function measured(t, ...calls) {
+async function measured(t, ...calls) {
   const main = async (request, { warmUp, calls }) => {
     await request({ url: warmUp });
     const before = process.resourceUsage().maxRSS;
@@ -37,7 +37,9 @@ function measured(t, ...calls) {
     }
     return { outcomes, addedMiB: (process.resourceUsage().maxRSS - before) / 1024 };
   };
-  return serve(t).then(({ url }) => inChild(t, main, { warmUp: url, calls }));
+  const measurement = await inChild(t, main, { warmUp: (await serve(t)).url, calls });
+  assert.ok(measurement.outcomes, measurement.message);
+  return measurement;
 }
 
 const counting = (req, res) => {
@@ -210,4 +212,11 @@ test("saved responses are bounded at 512 MiB, oldest out first", async (t) => {
   const { kept, code } = await inChild(t, main, server.url);
   assert.deepEqual(kept, [false, ...Array(8).fill(true)]);
   assert.match(code, /^HTTP_/);
+});
+
+test("saved responses take disk, not memory", async (t) => {
+  const { url } = await serve(t, typed("application/zip", noise(100_000)));
+  const { outcomes, addedMiB } = await measured(t, ...Array(2000).fill({ url, format: "readable" }));
+  assert.ok(outcomes.every(({ body }) => body.path));
+  assert.ok(addedMiB < 48, `${addedMiB} MiB`);
 });
