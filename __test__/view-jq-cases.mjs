@@ -77,6 +77,7 @@ has("total"), has("nope"), (.numbers | has(0), has(7)), ("total" | in({total: 1}
 .items | map({(.user.login): .id}) | add
 .items[] | {"\(.state)_\(.id)": true}
 {a: (1, 2), b: (3, 4)}
+[(1, 2) + (10, 20)], [(1, 5) < (2, 9, 0)], ["\(1, 2)-\(3, 4)"]
 .total as $n | {$n, "content-type"}
 {if: 1, then: 2, end: 3, and: 4} | .if + .end
 {count: .items | length}
@@ -137,6 +138,8 @@ reduce .items[] as $i ({}; .[$i.user.login] += [$i.id])
 reduce .items[] as $i (null; .[$i.state][$i.user.login].ids += [$i.id])
 reduce .items[] as {$id, $score} (0; . + $id * ($score // 1))
 [foreach .numbers[] as $n (0; . + $n)], [foreach .numbers[] as $n (0; . + 1; [., $n])]
+[foreach .items[] as $i (null; $i | select(.state == "closed"); .id)], [foreach (1, 2) as $n (0; . + $n, 10)]
+reduce .items[] as $i (null; $i | select(.state == "closed") | .id), reduce (1, 2) as $n (0; 5, . + $n)
 .items | INDEX(.id) | keys_unsorted, .["7"].state
 INDEX(.items[]; .user.login) | map_values(.id)
 INDEX(.items[]; .id) as $byId | ["7", "3"] | JOIN($byId; .) | map(.[1].state)
@@ -239,7 +242,8 @@ null + 1, 1 + null, null < false, "a" < "b", [1, 2] < [1, 3], {a: 1, b: 2} == {b
 1700000000 | gmtime | ., mktime, todate, strftime("%F %T")
 .items[0].created | strptime("%Y-%m-%dT%H:%M:%SZ") | ., mktime
 "29/02/2024" | strptime("%d/%m/%Y") | mktime
-"Tue, 14 Nov 2023 22:13:20 GMT" | strptime("%a, %d %b %Y %H:%M:%S GMT") | mktime
+"Tue, 14 Nov 2023 22:13:20 GMT" | strptime("%a, %d %b %Y %H:%M:%S %Z") | mktime
+"2024-01-01T10:00:00" + ("+0000", "+00:00", "Z") | strptime("%Y-%m-%dT%H:%M:%S%z") | mktime
 .items | map(select(.created | fromdate < now)) | length
 `,
 };

@@ -19,7 +19,7 @@ pub struct Program {
 pub fn compile(source: &str) -> Result<Program, Failure> {
     let mut body = parse(source)?;
     let skips_first_input = syntax::skips_first_input(&mut body);
-    rewrite::assignments(&mut body);
+    rewrite::as_in_jq(&mut body);
 
     // jaq loads only text, so the rewritten filter goes in as the last definition, and the text calls it.
     let main = Def { name: "_filter", args: Vec::new(), body };
@@ -69,7 +69,11 @@ fn library<'a>() -> (Vec<Fun<Jq>>, Vec<Def<&'a str>>) {
     let mut natives: Vec<_> = builtins::all().into_iter().chain(regex::all()).map(native::run::<Jq>).collect();
     let ours: HashSet<_> = natives.iter().map(|(name, arguments, _)| (*name, arguments.len())).collect();
     natives.extend(jaq_core::funs());
-    natives.extend(jaq_std::funs().filter(|(name, ..)| *name != "env"));
+    natives.extend(jaq_std::funs().filter_map(|(name, arguments, native)| match name {
+        "env" => None,
+        "strptime" => Some(("_strptime", arguments, native)),
+        _ => Some((name, arguments, native)),
+    }));
     natives.extend(jaq_std::input::funs::<Jq>().into_iter().map(native::run::<Jq>));
 
     let theirs = jaq_core::defs().chain(jaq_std::defs()).filter(|def| !ours.contains(&(def.name, def.args.len())));

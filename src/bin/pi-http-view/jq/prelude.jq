@@ -1,6 +1,11 @@
 # The builtins that jaq lacks or defines differently from jq. Each hides jaq's of the same name and arity.
 # A definition sees only the native builtins and the definitions before it, of which jaq's come first.
 
+# For rewritten folds
+def _last_or_null(outputs): last(null, outputs);
+def _last_item: .[-1];
+def _items: .[];
+
 # Types and numbers
 def isnan: type == "number" and . != .;
 def booleans: select(type == "boolean");
@@ -98,6 +103,10 @@ def gsub($regex; replacement; $flags): sub($regex; replacement; "g" + $flags);
 def gsub($regex; replacement): sub($regex; replacement; "g");
 
 # Dates, inputs and errors
+# jaq takes no zone name for %Z, and only one spelling of an offset for %z.
+def strptime($format):
+  first(($format | split("%Z") | join("GMT", "UTC") | split("%z") | join("%z", "%:z", "Z")) as $form | _strptime($form)?)
+  // _strptime($format);
 def todate: strftime("%Y-%m-%dT%H:%M:%SZ");
 def todateiso8601: todate;
 def input: first(inputs, error("No more inputs"));
