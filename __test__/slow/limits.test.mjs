@@ -9,6 +9,7 @@ import {
   gzipBomb,
   inChild,
   json,
+  needsLinux,
   noise,
   redirect,
   reply,
@@ -29,18 +30,22 @@ const MiB = 2 ** 20;
 async function measured(t, ...calls) {
   const main = async (request, { warmUp, calls }) => {
     await request({ url: warmUp });
-    const before = process.resourceUsage().maxRSS;
+    // Linux's maxRSS starts at the parent's size, which would hide any growth below it.
+    const peakKiB = () => /VmHWM:\s*(\d+)/.exec(require("node:fs").readFileSync("/proc/self/status", "utf8"))[1];
+    const before = peakKiB();
     const outcomes = [];
     for (const params of calls) {
       const { details, code, message } = await request(params).catch((error) => error);
       outcomes.push(details ?? { code, message });
     }
-    return { outcomes, addedMiB: (process.resourceUsage().maxRSS - before) / 1024 };
+    return { outcomes, addedMiB: (peakKiB() - before) / 1024 };
   };
   const measurement = await inChild(t, main, { warmUp: (await serve(t)).url, calls });
   assert.ok(measurement.outcomes, measurement.message);
   return measurement;
 }
+
+const measurable = needsLinux("/proc");
 
 const counting = (req, res) => {
   let bytes = 0;
@@ -130,7 +135,7 @@ test("HTML nested 512 deep", async (t) => {
   }
 });
 
-test("1 GiB for one view", async (t) => {
+test("1 GiB for one view", measurable, async (t) => {
   const { url } = await serve(t, json(1));
   const { outcomes, addedMiB } = await measured(
     t,
@@ -153,7 +158,7 @@ test("64 MiB for readable and jq", async (t) => {
   assertNote(over, /64 MiB/);
 });
 
-test("an endless body and a gzip bomb each end at 64 MiB, with the host small", async (t) => {
+test("an endless body and a gzip bomb each end at 64 MiB, with the host small", measurable, async (t) => {
   const server = await serve(t, {
     "/endless": floods(Buffer.alloc(MiB, "line\n")),
     "/bomb": reply(gzipBomb(8192), { "content-encoding": "gzip" }),
@@ -168,7 +173,7 @@ test("an endless body and a gzip bomb each end at 64 MiB, with the host small", 
   assert.ok(addedMiB < 400, `${addedMiB} MiB`);
 });
 
-test("a decoded download of 1 GiB and 100 times its wire size", async (t) => {
+test("a decoded download of 1 GiB and 100 times its wire size", measurable, async (t) => {
   const server = await serve(t, (req, res) =>
     reply(gzipBomb(Number(req.url.slice(1))), { "content-encoding": "gzip" })(req, res),
   );
@@ -181,7 +186,7 @@ test("a decoded download of 1 GiB and 100 times its wire size", async (t) => {
   assert.ok(addedMiB < 48, `${addedMiB} MiB`);
 });
 
-test("transfers run in constant memory", async (t) => {
+test("transfers run in constant memory", measurable, async (t) => {
   const [source, sink] = [
     await serve(t, floods(noise(MiB), {}, 512 * MiB)),
     await serve(t, counting, { readBody: false }),
@@ -214,7 +219,7 @@ test("saved responses are bounded at 512 MiB, oldest out first", async (t) => {
   assert.match(code, /^HTTP_/);
 });
 
-test("saved responses take disk, not memory", async (t) => {
+test("saved responses take disk, not memory", measurable, async (t) => {
   const { url } = await serve(t, typed("application/zip", noise(100_000)));
   const { outcomes, addedMiB } = await measured(t, ...Array(2000).fill({ url, format: "readable" }));
   assert.ok(outcomes.every(({ body }) => body.path));
