@@ -30,7 +30,8 @@ def del(target): delpaths([path(target)]);
 def pick(target): . as $whole | reduce path(target) as $path (null; setpath($path; $whole | getpath($path)));
 def leaf_paths: paths(scalars);
 def from_entries:
-  reduce .[] as $entry ({}; . + ($entry | {(.key // .Key // .name // .Name): (if has("value") then .value else .Value end)}));
+  def field: {(.key // .Key // .name // .Name): (if has("value") then .value else .Value end)};
+  reduce (.[] | field) as $field ({}; . + $field);
 def with_entries(update): to_entries | map(update) | from_entries;
 
 # Arrays and searching
@@ -105,8 +106,8 @@ def gsub($regex; replacement): sub($regex; replacement; "g");
 # Dates, inputs and errors
 # jaq takes no zone name for %Z, and only one spelling of an offset for %z.
 def strptime($format):
-  first(($format | split("%Z") | join("GMT", "UTC") | split("%z") | join("%z", "%:z", "Z")) as $form | _strptime($form)?)
-  // _strptime($format);
+  def spellings: split("%Z") | join("GMT", "UTC") | split("%z") | join("%z", "%:z", "Z");
+  first(($format | spellings) as $spelling | _strptime($spelling)?) // _strptime($format);
 def todate: strftime("%Y-%m-%dT%H:%M:%SZ");
 def todateiso8601: todate;
 def input: first(inputs, error("No more inputs"));

@@ -1,7 +1,7 @@
 //! The values that filters work on.
 //!
-//! jaq's own JSON type differs from jq where it shows: it prints `4 / 2` as `2.0`, reorders keys on `del`, cannot assign
-//! below a missing key, and quotes a whole body in an error. This one follows jq.
+//! jaq's own JSON type differs from jq where it shows: it prints `4 / 2` as `2.0`, reorders keys on `del`, cannot
+//! assign below a missing key, and quotes a whole body in an error. This one follows jq.
 
 use std::borrow::Cow;
 use std::cmp::Ordering;

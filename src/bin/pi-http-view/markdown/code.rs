@@ -26,13 +26,26 @@ pub fn is_block(node: Node) -> bool {
             && node.children().any(|child| child.attribute("class") == Some("line"))
 }
 
+/// Whether a `code` element outside any `pre` is set on several lines all the same.
+pub fn has_lines(code: Node) -> bool {
+    let is_preformatted =
+        language(code).is_some() || code.attribute("style").is_some_and(|style| style.contains("pre"));
+    (is_preformatted || code.holds(|kind| matches!(kind, Kind::Break | Kind::Block)))
+        && !code.holds(|kind| kind.is_block() && kind != Kind::Block)
+        && text(code).contains('\n')
+}
+
 /// The text of a block as it would be copied: without line numbers and buttons, or empty lines at either end.
 pub fn text(block: Node) -> String {
-    fn append(parent: Node, code: &mut String) {
+    fn append(parent: Node, keeps_newlines: bool, code: &mut String) {
         for node in parent.children() {
             match node.kind() {
-                // Outside a `pre`, the white space between lines is not content.
-                Kind::Text if parent.attribute("class") == Some("fragment") && parent.kind() != Kind::Pre => {}
+                // Where tags make the lines, the source's own line breaks are only its layout.
+                Kind::Text if !keeps_newlines && node.own_text().contains('\n') => {
+                    let text = node.own_text();
+                    let text = if is_at_line_start(code) { text.trim_ascii_start() } else { text };
+                    code.push_str(&text.replace('\n', " "));
+                }
                 // Doxygen pads its line numbers with this.
                 Kind::Text if parent.attribute("class") == Some("line") && is_at_line_start(code) => {
                     code.push_str(node.own_text().strip_prefix('\u{a0}').unwrap_or(node.own_text()));
@@ -48,7 +61,7 @@ pub fn text(block: Node) -> String {
                         code.push('\n');
                     }
                     let start = code.len();
-                    append(node, code);
+                    append(node, keeps_newlines, code);
                     if kind.is_block() && is_line && !code[start..].ends_with('\n') {
                         code.push('\n');
                     }
@@ -57,7 +70,8 @@ pub fn text(block: Node) -> String {
         }
     }
     let mut code = String::new();
-    append(block, &mut code);
+    let marks_its_lines = || block.holds(|kind| matches!(kind, Kind::Break | Kind::Block));
+    append(block, block.kind() == Kind::Pre || !marks_its_lines(), &mut code);
     code.trim_start_matches('\n').trim_end().replace('\u{a0}', " ")
 }
 

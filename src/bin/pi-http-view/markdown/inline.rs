@@ -145,12 +145,8 @@ impl<'t> Renderer<'t> {
 
 /// The text of a permalink, or of a link that only scrolls.
 fn is_page_furniture(text: &str) -> bool {
-    let is_glyph = |char| {
-        matches!(
-            char,
-            '¶' | '§' | '#' | '🔗' | '⚓' | '◆' | '↩' | '↑' | '\u{200b}' | '\u{fe0e}' | '\u{e000}'..='\u{f8ff}'
-        )
-    };
+    let is_icon_font = |char| matches!(char, '\u{e000}'..='\u{f8ff}');
+    let is_glyph = |char| "¶§#🔗⚓◆↩↑\u{200b}\u{fe0e}".contains(char) || is_icon_font(char);
     let text = text.trim();
     !text.is_empty() && text.chars().all(is_glyph) || text.starts_with("Skip to ")
 }

@@ -103,6 +103,7 @@ impl<'t> Renderer<'t> {
             }
             Kind::Row => self.loose_row(node),
             Kind::Break => self.out.line_break(),
+            Kind::Code if !self.context.in_code && code::has_lines(node) => self.code_block(node),
             Kind::Code => self.inline_code(node),
             Kind::Strong => self.styled(node, "**"),
             Kind::Emphasis => self.styled(node, "*"),
@@ -216,7 +217,8 @@ impl<'t> Renderer<'t> {
         if self.out.is_one_line() {
             return text.lines().filter(|line| !line.is_empty()).for_each(|line| self.block_line(&code::span(line)));
         }
-        let language = node.children().find_map(code::language).or(self.context.language).unwrap_or_default();
+        let language =
+            node.children().chain([node]).find_map(code::language).or(self.context.language).unwrap_or_default();
         let fence = code::fence(&text);
         self.out.gap(Gap::Paragraph);
         self.out.markup(&format!("{fence}{language}"));

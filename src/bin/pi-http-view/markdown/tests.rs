@@ -49,6 +49,12 @@ fn code() {
         ("<pre><code class=language-js>a<br>b</code><button>Copy</button></pre>", "```js\na\nb\n```"),
         ("<div class=highlight-c><pre><div>a</div><div></div><div>b</div></pre></div>", "```c\na\n\nb\n```"),
         ("<table><tr><td class=linenos><pre>1\n2</pre><td><pre>a\nb</pre></table>", "```\na\nb\n```"),
+        ("<code>cd a<br>\n  make</code> <code>b\nc</code>", "```\ncd a\nmake\n```\n\n`b c`"),
+        ("<code class=lang-py>if a:\n  b</code>", "```py\nif a:\n  b\n```"),
+        (
+            "<div class=fragment><div class=line><span class=lineno>1</span>&#160;a</div>\n<div class=line> b</div></div>",
+            "```\na\n b\n```",
+        ),
         ("<b><code><pre>a\n b</pre></code></b>", "```\na\n b\n```"),
     ]);
 }
