@@ -3,6 +3,7 @@ import { constants } from "node:http2";
 import { test } from "node:test";
 import {
   bodyOf,
+  caPath,
   fails,
   hangUp,
   held,
@@ -91,4 +92,21 @@ test("a server on IPv6 loopback is reached by address and as localhost", async (
   if (!server) return t.skip("this machine has no IPv6 loopback");
   assert.equal(bodyOf(await request({ url: server.url })), "six");
   assert.equal(bodyOf(await request({ url: server.named("localhost") })), "six");
+});
+
+test("a POST whose HTTP/2 stream is refused was never applied, so retries send it again", async (t) => {
+  const refuse = (req) => req.stream.close(constants.NGHTTP2_REFUSED_STREAM);
+  const server = await serveHttp2(t, inTurn(refuse, reply("taken")), { readBody: false });
+  const result = await request(
+    { url: server.url, body: "a", retries: 1 },
+    { config: { ca: [caPath], retryDelayMs: 1 } },
+  );
+  assert.equal(bodyOf(result), "taken");
+});
+
+test("calls queue behind a server's limit on streams", async (t) => {
+  const server = await serveHttp2(t, reply("ok"), { tls: { settings: { maxConcurrentStreams: 2 } } });
+  const calls = Array.from({ length: 20 }, () => request({ url: server.url, body: "a" }, trusting));
+  assert.deepEqual((await Promise.all(calls)).map(bodyOf), Array(20).fill("ok"));
+  assert.equal(server.requests.length, 20);
 });
