@@ -1,7 +1,6 @@
 "use strict";
 // One call as a promise, with its signal, its progress and its questions.
 
-const { homedir } = require("node:os");
 const { Kind, answer, cancel, describeSettings, start } = require("./core.cjs");
 const { failure, withCode } = require("./errors.cjs");
 const { loadNative } = require("./loader.cjs");
@@ -61,7 +60,7 @@ function call(params, options = {}, agent = undefined) {
       } else {
         signal?.removeEventListener("abort", abort);
         ended?.abort();
-        if (kind === Kind.done) resolve({ text, ...JSON.parse(json) });
+        if (kind === Kind.done) resolve(Object.assign({ text }, JSON.parse(json)));
         else if (thrown) reject(thrown.error);
         // The signal may have fired while a timeout was on its way here, and an abort wins.
         else reject(withCode(new Error(signal?.aborted ? text.replace(/^HTTP_TIMEOUT:/, ABORTED_TOO) : text)));
@@ -77,6 +76,6 @@ function call(params, options = {}, agent = undefined) {
  * @param {string} cwd
  * @returns {string}
  */
-const resolvePath = (path, cwd) => loadNative().addon.resolvePath(path, cwd, homedir());
+const resolvePath = (path, cwd) => loadNative().addon.resolvePath(path, cwd);
 
 module.exports = { call, describeSettings, resolvePath };

@@ -1,8 +1,7 @@
 "use strict";
 // Writes a call's arguments as the strings that the core reads. It refuses only what JSON would lose on the way.
 
-const { homedir } = require("node:os");
-const { resolve } = require("node:path");
+const { isAbsolute, resolve } = require("node:path");
 const { failure } = require("./errors.cjs");
 
 /** @import { Agent, HttpErrorCode, HttpOptions, HttpParams } from "./types.d.ts" */
@@ -60,30 +59,32 @@ function marshalParams(params) {
   return { params: wellFormed(stringify(rest, "a parameter", "HTTP_INVALID_PARAMS")), payload };
 }
 
+/** @type {{ inputs: unknown[], context: string }} */
+let last = { inputs: [], context: "" };
+
 /**
- * The environment is read here because under Bun a change to `process.env` never reaches native code.
+ * The same string again while nothing has changed. The environment is read here because under Bun a change to
+ * `process.env` never reaches native code.
  * @param {HttpOptions} options
  * @param {Agent | undefined} agent
  * @param {string} helper
  */
-function marshalContext({ cwd, config = {} }, agent, helper) {
-  requirePlain(config, "the configuration", "HTTP_CONFIG_ERROR");
-  if (cwd !== undefined && typeof cwd !== "string") throw failure("HTTP_INVALID_PARAMS", "cwd must be a string");
-  /** @type {Record<string, string>} */
-  const env = {};
-  for (const name of config.secrets ? VARIABLES.concat(Object.keys(config.secrets)) : VARIABLES) {
-    const value = process.env[name];
-    if (typeof value === "string") env[name] = value;
+function marshalContext({ cwd = ".", config }, agent, helper) {
+  if (config !== undefined) requirePlain(config, "the configuration", "HTTP_CONFIG_ERROR");
+  if (typeof cwd !== "string") throw failure("HTTP_INVALID_PARAMS", "cwd must be a string");
+  const names = config?.secrets ? VARIABLES.concat(Object.keys(config.secrets)) : VARIABLES;
+  const { env } = process;
+  const values = names.map((name) => env[name]);
+  const configJson = config ? stringify(config, "the configuration", "HTTP_CONFIG_ERROR") : "{}";
+  const agentJson = agent ? JSON.stringify({ ...agent, canApprove: agent.approve !== undefined }) : "{}";
+
+  const inputs = [cwd, isAbsolute(cwd) || process.cwd(), configJson, agentJson, ...values];
+  if (inputs.some((input, index) => input !== last.inputs[index])) {
+    const set = names.map((name, index) => [name, values[index]]).filter(([, value]) => typeof value === "string");
+    const surroundings = JSON.stringify({ cwd: resolve(cwd), helper, env: Object.fromEntries(set) });
+    last = { inputs, context: `${surroundings.slice(0, -1)},"config":${configJson},"agent":${agentJson}}` };
   }
-  const context = {
-    cwd: cwd === undefined ? process.cwd() : resolve(cwd),
-    home: homedir(),
-    helper,
-    config,
-    env,
-    agent: agent ? { ...agent, canApprove: agent.approve !== undefined } : {},
-  };
-  return stringify(context, "the configuration", "HTTP_CONFIG_ERROR");
+  return last.context;
 }
 
 module.exports = { marshalContext, marshalParams };

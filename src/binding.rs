@@ -160,12 +160,12 @@ impl Core {
 
     #[napi(catch_unwind)]
     pub fn start(&self, id: u32, params: String, payload: String, wants_progress: bool) -> napi::Result<()> {
-        let (runtime, switchboard) = (runtime::handle()?, self.switchboard.clone());
+        let switchboard = self.switchboard.clone();
         let caller = JsCaller { switchboard: switchboard.clone(), id, wants_progress };
         let call = Arc::new(Call::new(self.settings()?.clone(), Box::new(caller)));
         lock(&switchboard.calls).insert(id, Running { call: call.clone(), answer: None });
-        runtime.spawn(switchboard.run(id, call, Input { params, payload }));
-        Ok(())
+        let submitted = runtime::submit(move || switchboard.run(id, call, Input { params, payload }));
+        Ok(submitted.inspect_err(|_| _ = lock(&self.switchboard.calls).remove(&id))?)
     }
 
     #[napi]
@@ -215,6 +215,6 @@ pub fn version() -> &'static str {
 }
 
 #[napi]
-pub fn resolve_path(path: String, cwd: String, home: String) -> String {
-    paths::resolve(&path, Path::new(&cwd), Path::new(&home)).to_string_lossy().into()
+pub fn resolve_path(path: String, cwd: String) -> String {
+    paths::resolve(&path, Path::new(&cwd)).to_string_lossy().into()
 }

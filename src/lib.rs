@@ -3,6 +3,7 @@
 
 #![deny(unsafe_code)]
 
+mod allocator;
 pub mod binding;
 mod call;
 mod error;
@@ -20,6 +21,3 @@ mod send;
 mod settings;
 mod transport;
 mod wording;
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;

@@ -1,15 +1,18 @@
 //! Reads a path the way that people and models write one.
 
+use std::env::home_dir;
 use std::path::{Component, Path, PathBuf};
 
 use url::Url;
 
 /// An absolute path without `.` or `..`. Drops a leading `@`, and reads `~` and `file:` URLs.
-pub fn resolve(written: &str, base: &Path, home: &Path) -> PathBuf {
+pub fn resolve(written: &str, base: &Path) -> PathBuf {
     let text = written.strip_prefix('@').unwrap_or(written);
     let joined = if let Some(path) = from_file_url(text) {
         path
-    } else if let Ok(rest) = Path::new(text).strip_prefix("~") {
+    } else if let Ok(rest) = Path::new(text).strip_prefix("~")
+        && let Some(home) = home_dir()
+    {
         home.join(rest)
     } else if let Some(path) = from_shell_drive(text).filter(|_| cfg!(windows)) {
         path.into()
@@ -52,13 +55,13 @@ mod tests {
         for (written, path) in [
             ("a/./b/../c", "/base/a/c"),
             ("@a", "/base/a"),
-            ("@~/a", "/home/a"),
+            ("@~/a", home_dir().unwrap().join("a").to_str().unwrap()),
             ("~a", "/base/~a"),
             ("/c/tmp", "/c/tmp"),
             ("../../..", "/"),
             ("file:///tmp/a%20b", "/tmp/a b"),
         ] {
-            assert_eq!(resolve(written, Path::new("/base"), Path::new("/home")), Path::new(path));
+            assert_eq!(resolve(written, Path::new("/base")), Path::new(path));
         }
     }
 

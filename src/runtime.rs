@@ -1,36 +1,62 @@
 //! The one thread that does all network I/O, and the ways to keep slow work off it.
 
-use std::future::pending;
-use std::io;
+use std::fmt::Display;
 use std::panic::resume_unwind;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::thread;
+use std::time::{Duration, Instant};
+use std::{io, thread};
 
-use tokio::runtime::{Builder, Handle};
-use tokio::task::JoinHandle;
+use tokio::runtime::Builder;
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::task::{JoinHandle, yield_now};
 
 use crate::error::{Code, Result};
 
 /// Work on more bytes than this would hold up other calls noticeably.
 pub const INLINE_BYTES: usize = 256 * 1024;
 
+/// How long the thread stays awake after a call starts. A nearby server answers within it, and a busy caller calls
+/// again; being woken for each would cost a third of a small request's time.
+const LINGER: Duration = Duration::from_micros(500);
+
+/// Spawns a task. The task is built on the network thread, which spares the caller's thread that work.
+type Errand = Box<dyn FnOnce() + Send>;
+
 /// Starts the runtime at first use. A failure, such as a lack of descriptors, is not remembered.
-pub fn handle() -> Result<Handle> {
-    static HANDLE: Mutex<Option<Handle>> = Mutex::new(None);
-    let mut handle = lock(&HANDLE);
-    if let Some(handle) = &*handle {
-        return Ok(handle.clone());
-    }
-    let started =
-        start().map_err(|error| Code::Request.because(format!("cannot start the network thread: {error}")))?;
-    Ok(handle.insert(started).clone())
+pub fn submit<F: Future<Output = ()> + Send + 'static>(task: impl FnOnce() -> F + Send + 'static) -> Result<()> {
+    static INBOX: Mutex<Option<UnboundedSender<Errand>>> = Mutex::new(None);
+    let failed = |cause: &dyn Display| Code::Request.because(format!("cannot start the network thread: {cause}"));
+    let mut inbox = lock(&INBOX);
+    let inbox = match &*inbox {
+        Some(inbox) => inbox,
+        None => inbox.insert(start().map_err(|error| failed(&error))?),
+    };
+    inbox.send(Box::new(|| drop(tokio::spawn(Box::pin(task()))))).map_err(|error| failed(&error))
 }
 
-fn start() -> io::Result<Handle> {
+fn start() -> io::Result<UnboundedSender<Errand>> {
     let runtime = Builder::new_current_thread().enable_all().thread_name("pi-http-work").build()?;
-    let handle = runtime.handle().clone();
-    thread::Builder::new().name("pi-http".into()).spawn(move || runtime.block_on(pending::<()>()))?;
-    Ok(handle)
+    let (sender, inbox) = unbounded_channel();
+    thread::Builder::new().name("pi-http".into()).spawn(move || runtime.block_on(serve(inbox)))?;
+    Ok(sender)
+}
+
+async fn serve(mut inbox: UnboundedReceiver<Errand>) {
+    while let Some(errand) = inbox.recv().await {
+        errand();
+        let mut latest = Instant::now();
+        while latest.elapsed() < LINGER {
+            // Runs the tasks and polls the sockets, without sleeping.
+            yield_now().await;
+            if inbox.is_empty() {
+                thread::yield_now();
+            }
+            while let Ok(errand) = inbox.try_recv() {
+                errand();
+                latest = Instant::now();
+            }
+        }
+    }
 }
 
 /// Work on a pool thread. It starts at once, and runs to its end even if nobody waits for it.

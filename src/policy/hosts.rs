@@ -18,7 +18,7 @@ pub enum Host {
 impl Host {
     fn new(host: url::Host<impl AsRef<str>>) -> Self {
         match host {
-            url::Host::Domain(name) => Self::Name(name.as_ref().trim_end_matches('.').into()),
+            url::Host::Domain(name) => Self::Name(without_final_dot(name.as_ref()).into()),
             url::Host::Ipv4(address) => Self::Address(address.into()),
             url::Host::Ipv6(address) => Self::Address(address.to_canonical()),
         }
@@ -56,6 +56,10 @@ impl Host {
         let (Self::Name(name), Self::Name(parent)) = (self, parent) else { return false };
         name.strip_suffix(parent).is_some_and(|labels| labels.ends_with('.'))
     }
+}
+
+pub fn without_final_dot(name: &str) -> &str {
+    name.strip_suffix('.').unwrap_or(name)
 }
 
 impl fmt::Display for Host {

@@ -99,13 +99,18 @@ impl Mask {
     }
 }
 
-/// The digits that `value` alone decides inside longer base64, such as Basic credentials, at each of its alignments.
+/// `value` inside longer base64, such as Basic credentials, at each of its alignments.
 fn in_base64(value: &str) -> impl Iterator<Item = String> {
-    (0..3_usize).filter_map(|offset| {
+    // A digit at either end may hold a few bits of the value and a few of its neighbour's.
+    let shared_digit = |bit: usize| if bit.is_multiple_of(6) { "" } else { "[A-Za-z0-9+/]?" };
+    (0..3).filter_map(move |offset| {
+        let (first_bit, end_bit) = (offset * 8_usize, (offset + value.len()) * 8);
         let encoded = BASE64_STANDARD.encode([&"  "[..offset], value].concat());
-        let digits = encoded.get((offset * 8).div_ceil(6)..(offset + value.len()) * 8 / 6)?;
-        let spell = |c: char| if c.is_ascii_alphanumeric() { c.into() } else { spellings(c) };
-        (digits.len() >= FEWEST_BASE64_DIGITS).then(|| digits.chars().map(spell).collect())
+        let digits =
+            encoded.get(first_bit.div_ceil(6)..end_bit / 6).filter(|digits| digits.len() >= FEWEST_BASE64_DIGITS)?;
+        let pattern: String =
+            digits.chars().map(|c| if c.is_ascii_alphanumeric() { c.into() } else { spellings(c) }).collect();
+        Some([shared_digit(first_bit), &pattern, shared_digit(end_bit)].concat())
     })
 }
 
@@ -184,7 +189,7 @@ mod tests {
             let masked =
                 mask(&["s3cr?t>pass"]).text(BASE64_STANDARD.encode(format!("{user}:s3cr?t>pass"))).into_owned();
             let (before, after) = masked.split_once("${S}").unwrap();
-            assert!(before.len() <= 6 && after.trim_end_matches('=').len() <= 1, "{masked}");
+            assert!(before.len() == (user.len() + 1) * 8 / 6 && after.trim_end_matches('=').is_empty(), "{masked}");
         }
     }
 

@@ -1,6 +1,7 @@
 //! Turns a reply into the text that a model reads and the details that a program does.
 
 mod charset;
+mod declaration;
 mod details;
 mod head;
 pub mod helper;

@@ -88,7 +88,7 @@ impl<'a> Viewer<'a, '_> {
         }
         self.offer_data(&text);
 
-        let has_views = !self.is_partial() && !self.script_has_it_all();
+        let has_views = !self.is_partial() && !self.job.call.settings.agent.wants_data;
         let is_shown = self.filtered(&text)?
             || (has_views && !self.room.fits(&text) && sniff::may_be_json(&text) && self.large_json(&text)?)
             || (has_views && is_html && self.body.bytes.len() > LARGEST_PLAIN_HTML && self.markdown(&text)?);
@@ -200,8 +200,9 @@ impl<'a> Viewer<'a, '_> {
             return Ok(());
         }
         (self.shown.text, self.shown.body.truncated) = (start.to_owned().into(), true);
-        if self.script_has_it_all() {
-            return Ok(());
+        // A script never sees the text. If its data was cut too, the original has the rest.
+        if let Some(data) = &self.shown.data {
+            return if data.truncated { self.keep_original() } else { Ok(()) };
         }
         self.keep_original()?;
         let whole = wrapped(&text);
@@ -237,7 +238,7 @@ impl<'a> Viewer<'a, '_> {
     fn keep_original(&mut self) -> Step {
         if self.shown.body.path.is_none() {
             let origin =
-                Origin { head: self.job.reply.head.clone(), url: self.job.reply.url.clone(), end: self.body.end };
+                Origin { head: self.job.reply.head.detached(), url: self.job.reply.url.clone(), end: self.body.end };
             self.shown.body.path = match &self.body.saved_at {
                 Some(path) => Some(path.clone()),
                 None => self.save(&self.body.bytes, self.extension, Some(origin))?,
@@ -261,11 +262,6 @@ impl<'a> Viewer<'a, '_> {
 
     fn offer_data(&mut self, whole: &str) {
         self.shown.data = self.job.call.settings.agent.wants_data.then(|| Data::new(whole, self.is_partial()));
-    }
-
-    /// A script never sees the text, so no view of it is needed.
-    fn script_has_it_all(&self) -> bool {
-        self.shown.data.as_ref().is_some_and(|data| !data.truncated)
     }
 
     fn is_partial(&self) -> bool {

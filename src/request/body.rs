@@ -11,7 +11,7 @@ use http::header::CONTENT_TYPE;
 use http::{HeaderMap, HeaderValue};
 use url::form_urlencoded;
 
-use super::multipart;
+use super::multipart::{self, FileField};
 use super::params::StringMap;
 use crate::error::{Code, Error, Result};
 use crate::runtime::{self, lock};
@@ -82,11 +82,7 @@ impl Body {
                 headers.insert(CONTENT_TYPE, multipart::content_type(declared, &boundary)?);
                 let files: Vec<_> =
                     files.into_iter().flatten().map(|(name, path)| (name, settings.resolve(&path))).collect();
-                return runtime::blocking(move || {
-                    let uploads = files.into_iter().map(|(name, path)| Ok((name, Upload::open(path)?)));
-                    Ok(Self::of(multipart::parts(&fields, uploads.collect::<Result<_>>()?, &boundary)))
-                })
-                .await;
+                return runtime::blocking(move || Self::multipart(&fields, &files, &boundary)).await;
             }
             Source::File(path) => {
                 let path = settings.resolve(&path);
@@ -97,6 +93,20 @@ impl Body {
         };
         headers.entry(CONTENT_TYPE).or_insert(HeaderValue::from_static(default_type));
         Ok(Self::of(parts))
+    }
+
+    fn multipart(fields: &StringMap, files: &[(String, PathBuf)], boundary: &str) -> Result<Self> {
+        let uploads: Vec<Upload> = files.iter().map(|(_, path)| Upload::open(path.clone())).collect::<Result<_>>()?;
+        let described = files.iter().zip(&uploads).map(|((name, path), upload)| FileField {
+            name,
+            file_name: path.file_name().unwrap_or_default().to_string_lossy().into(),
+            media_type: upload.media_type(),
+        });
+        let texts = multipart::frame(fields, described, boundary);
+        let mut contents = uploads.into_iter().map(|upload| Part::File(Arc::new(upload)));
+        Ok(Self::of(
+            texts.into_iter().flat_map(|text| [Part::Bytes(text.into())].into_iter().chain(contents.next())).collect(),
+        ))
     }
 
     fn of(parts: Vec<Part>) -> Self {
@@ -110,7 +120,7 @@ impl Body {
 
 /// A file held open, so that every hop and attempt sends the same one.
 pub struct Upload {
-    pub path: PathBuf,
+    path: PathBuf,
     pub length: u64,
     file: Mutex<File>,
 }
@@ -133,7 +143,7 @@ impl Upload {
         Ok(Self { path, length, file })
     }
 
-    pub fn media_type(&self) -> &'static str {
+    fn media_type(&self) -> &'static str {
         let extension = self.path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         match extension.as_str() {
             // To a coding agent these are TypeScript, not video.

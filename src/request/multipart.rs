@@ -2,13 +2,10 @@
 
 use std::fmt::Write;
 use std::iter::repeat_with;
-use std::mem::take;
-use std::sync::Arc;
+use std::mem::replace;
 
 use http::HeaderValue;
 
-use super::body::{Part, Upload};
-use super::params::StringMap;
 use crate::error::{Code, Result};
 
 pub fn boundary() -> String {
@@ -33,28 +30,38 @@ pub fn content_type(declared: Option<&HeaderValue>, boundary: &str) -> Result<He
     format!("{}; boundary={boundary}", kept.join("; ")).parse().map_err(|_| invalid())
 }
 
-pub fn parts(fields: &StringMap, files: Vec<(String, Upload)>, boundary: &str) -> Vec<Part> {
+/// A file field, apart from its content.
+pub struct FileField<'a> {
+    pub name: &'a str,
+    pub file_name: String,
+    pub media_type: &'a str,
+}
+
+/// The text before each file's content, and the text after the last.
+pub fn frame<'a>(
+    fields: impl IntoIterator<Item = (&'a String, &'a String)>,
+    files: impl IntoIterator<Item = FileField<'a>>,
+    boundary: &str,
+) -> Vec<String> {
     let opening =
         |name: &str| format!("--{boundary}\r\nContent-Disposition: form-data; name=\"{}\"", escaped(&crlf(name)));
-    let mut parts = Vec::new();
+    let mut texts = Vec::new();
     let mut text = String::new();
     for (name, value) in fields {
         _ = write!(text, "{}\r\n\r\n{}\r\n", opening(name), crlf(value));
     }
-    for (name, upload) in files {
-        let file_name = escaped(&upload.path.file_name().unwrap_or_default().to_string_lossy());
+    for FileField { name, file_name, media_type } in files {
         _ = write!(
             text,
-            "{}; filename=\"{file_name}\"\r\nContent-Type: {}\r\n\r\n",
-            opening(&name),
-            upload.media_type()
+            "{}; filename=\"{}\"\r\nContent-Type: {media_type}\r\n\r\n",
+            opening(name),
+            escaped(&file_name)
         );
-        parts.extend([Part::Bytes(take(&mut text).into()), Part::File(Arc::new(upload))]);
-        text.push_str("\r\n");
+        texts.push(replace(&mut text, "\r\n".into()));
     }
     _ = write!(text, "--{boundary}--\r\n");
-    parts.push(Part::Bytes(text.into()));
-    parts
+    texts.push(text);
+    texts
 }
 
 fn crlf(text: &str) -> String {
@@ -81,8 +88,8 @@ mod tests {
     fn no_name_escapes_its_quotes_or_its_line() {
         seeded::check(2000, |rng| {
             let name = seeded::jumble(rng, &["\"", "\r", "\n", "; filename=", "--b", "é", " "], 8);
-            let [Part::Bytes(body)] = &parts(&[(name, "v".into())].into(), Vec::new(), "b")[..] else { panic!() };
-            let lines: Vec<&str> = str::from_utf8(body).unwrap().split("\r\n").collect();
+            let body = frame([(&name, &"v".into())], [], "b").concat();
+            let lines: Vec<&str> = body.split("\r\n").collect();
             assert_eq!([lines[0], lines[2], lines[3], lines[4]], ["--b", "", "v", "--b--"]);
             assert_eq!(lines[1].matches(['"', '\r', '\n']).count(), 2);
         });

@@ -1,5 +1,6 @@
 //! What becomes of a response's body: decoded, then held in memory or written to a file.
 
+mod content_range;
 mod decode;
 pub mod download;
 pub mod media;

@@ -7,6 +7,7 @@ use http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode};
 use httpdate::parse_http_date;
 use url::Url;
 
+use super::content_range;
 use crate::request::Hop;
 use crate::transport::wire::Head;
 
@@ -33,7 +34,7 @@ impl Resume {
 
     /// The size of the whole, if `head` brings exactly the rest of the same thing.
     pub fn continued_by(&self, head: &Head, offset: u64) -> Option<u64> {
-        let (first, last, total) = content_range(head.text(CONTENT_RANGE)?)?;
+        let (first, last, total) = content_range::parse(head.text(CONTENT_RANGE)?)?;
         let (name, value) = &self.validator;
         let is_same =
             head.headers.get(name).is_none_or(|now| now == value) && self.total.is_none_or(|known| known == total);
@@ -53,31 +54,4 @@ fn strong_validator(head: &Head) -> Option<HeaderName> {
     }
     let [modified, sent] = [LAST_MODIFIED, DATE].map(|name| parse_http_date(head.text(name)?).ok());
     (sent?.duration_since(modified?).ok()? >= Duration::from_secs(1)).then_some(LAST_MODIFIED)
-}
-
-/// Reads `bytes first-last/total`.
-fn content_range(value: &str) -> Option<(u64, u64, u64)> {
-    let (unit, range) = value.split_once(' ')?;
-    let (first, rest) = range.split_once('-')?;
-    let (last, total) = rest.split_once('/')?;
-    let (first, last, total) = (first.parse().ok()?, last.parse().ok()?, total.parse().ok()?);
-    (unit.eq_ignore_ascii_case("bytes") && first <= last && last < total).then_some((first, last, total))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::seeded;
-
-    #[test]
-    fn a_range_that_is_read_lies_within_its_total() {
-        assert_eq!(content_range("bytes 5-9/10"), Some((5, 9, 10)));
-        seeded::check(5000, |rng| {
-            let mut number = || seeded::jumble(rng, &["0", "7", "18446744073709551615", "*", "-", "/"], 2);
-            if let Some((first, last, total)) = content_range(&format!("bytes {}-{}/{}", number(), number(), number()))
-            {
-                assert!(first <= last && last < total);
-            }
-        });
-    }
 }

@@ -17,8 +17,10 @@ use crate::transport::wire::Head;
 use crate::wording::quoted;
 
 const MOST_BYTES: usize = 512 << 20;
-/// A file counts as at least this, which bounds their number and the heads kept for them.
+/// A file counts as at least this, which bounds their number.
 const LEAST_BYTES: usize = 64 << 10;
+/// Heads are kept in memory, and may take up this share of the folder's bound.
+const HEAD_WEIGHT: usize = 16;
 
 /// The response that an original came with.
 #[derive(Clone)]
@@ -78,7 +80,10 @@ impl Store {
 
 /// With an `origin`, the file can be given as a later call's `url`.
 pub fn save(bytes: &[u8], extension: &str, origin: Option<Origin>) -> io::Result<PathBuf> {
-    let (mut file, path) = lock(&STORE).create(extension, bytes.len().max(LEAST_BYTES), origin)?;
+    let headers = origin.iter().flat_map(|origin| &origin.head.headers);
+    let head_bytes: usize = headers.map(|(name, value)| name.as_str().len() + value.len()).sum();
+    let size = bytes.len().max(LEAST_BYTES).max(head_bytes * HEAD_WEIGHT);
+    let (mut file, path) = lock(&STORE).create(extension, size, origin)?;
     file.write_all(bytes).inspect_err(|_| _ = fs::remove_file(&path))?;
     Ok(path)
 }

@@ -12,7 +12,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use http::StatusCode;
-use tokio::task::yield_now;
 use tokio::time::sleep;
 
 use self::gate::Gate;
@@ -127,13 +126,14 @@ impl Journey<'_> {
         loop {
             let (head, wire) = self.send_hop().await?;
             if self.chain.follow(&head, self.call.settings.config.max_redirects, &mut self.notes)? {
-                // Lets the connection return to the pool before the next hop looks there.
-                drop(wire);
-                yield_now().await;
+                wire.discard().await;
                 continue;
             }
             match self.retries.after_status(&head, &self.chain.hop) {
-                Verdict::Wait(delay) => return Ok(Outcome::TryAgain(delay)),
+                Verdict::Wait(delay) => {
+                    wire.discard().await;
+                    return Ok(Outcome::TryAgain(delay));
+                }
                 Verdict::Stop(note) => self.notes.extend(note),
             }
             if let Some(download) = &mut self.download {

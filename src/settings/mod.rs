@@ -46,7 +46,6 @@ impl Agent {
 #[derive(Deserialize)]
 struct Context<'a> {
     cwd: PathBuf,
-    home: PathBuf,
     helper: PathBuf,
     #[serde(borrow)]
     config: &'a RawValue,
@@ -56,7 +55,6 @@ struct Context<'a> {
 
 pub struct Settings {
     pub cwd: PathBuf,
-    pub home: PathBuf,
     /// The executable that makes views.
     pub helper: PathBuf,
     pub agent: Agent,
@@ -72,10 +70,10 @@ pub struct Settings {
 
 impl Settings {
     pub fn parse(json: &str) -> Result<Self> {
-        let Context { cwd, home, helper, config, env, agent } = serde_json::from_str(json)
+        let Context { cwd, helper, config, env, agent } = serde_json::from_str(json)
             .map_err(|error| Code::InvalidParams.because(format!("the options are invalid: {error}")))?;
         let base = agent.settings_path.as_deref().and_then(Path::parent).unwrap_or(&cwd);
-        let config = Config::parse(config.get(), |path| paths::resolve(path, base, &home))
+        let config = Config::parse(config.get(), |path| paths::resolve(path, base))
             .map_err(|error| Error { message: format!("{}: {}", agent.config_source(), error.message), ..error })?;
 
         let proxies = Proxies::new(config.proxy.clone(), &env);
@@ -86,10 +84,10 @@ impl Settings {
             .filter_map(|name| Some((name, cwd.join(env.get(name).filter(|path| !path.is_empty())?))))
             .collect();
         let allowlist_file = AllowlistFile::in_folder(&cwd);
-        Ok(Self { cwd, home, helper, agent, config, allowlist_file, proxies, secrets, mask, env_roots })
+        Ok(Self { cwd, helper, agent, config, allowlist_file, proxies, secrets, mask, env_roots })
     }
 
     pub fn resolve(&self, path: &str) -> PathBuf {
-        paths::resolve(path, &self.cwd, &self.home)
+        paths::resolve(path, &self.cwd)
     }
 }

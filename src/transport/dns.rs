@@ -7,6 +7,7 @@ use reqwest::dns::{Addrs, Name, Resolve, Resolving};
 use super::trace::{Phase, while_connecting};
 use crate::error::{Code, Result};
 use crate::policy::addresses::{Zone, zone_of, zone_of_name};
+use crate::policy::hosts::without_final_dot;
 use crate::policy::reach::Reach;
 
 pub struct Resolver(pub Reach);
@@ -23,7 +24,7 @@ impl Resolve for Resolver {
 
 async fn look_up(name: &str) -> Result<Vec<SocketAddr>> {
     // These names are exempt from proxies and may get secrets in the clear, so DNS has no say in them.
-    if zone_of_name(name.trim_end_matches('.')) == Some(Zone::Loopback) {
+    if zone_of_name(without_final_dot(name)) == Some(Zone::Loopback) {
         return Ok(vec![(Ipv4Addr::LOCALHOST, 0).into(), (Ipv6Addr::LOCALHOST, 0).into()]);
     }
     while_connecting(|facts| facts.phase = Phase::Dns);

@@ -4,17 +4,23 @@ use std::future::poll_fn;
 use std::net::IpAddr;
 use std::pin::Pin;
 use std::sync::Arc;
+use std::time::Duration;
 
 use bytes::Bytes;
 use encoding_rs::mem::decode_latin1;
 use http::header::{AsHeaderName, CONTENT_LENGTH, TRANSFER_ENCODING};
-use http::{HeaderMap, StatusCode, Version};
+use http::{HeaderMap, HeaderValue, StatusCode, Version};
 use http_body::Body;
 use hyper::ext::ReasonPhrase;
+use tokio::task::yield_now;
+use tokio::time::timeout;
 
 use super::failure;
 use super::trace::{Phase, Trace};
 use crate::error::Result;
+
+const MOST_DISCARDED: u64 = 64 << 10;
+const LONGEST_DISCARD: Duration = Duration::from_millis(500);
 
 #[derive(Clone)]
 pub struct Head {
@@ -25,6 +31,14 @@ pub struct Head {
 }
 
 impl Head {
+    /// A copy to keep. Header values are slices of the connection's buffer, and a clone would hold on to all of it.
+    pub fn detached(&self) -> Self {
+        let copy = |(name, value): (&http::HeaderName, &HeaderValue)| {
+            Some((name.clone(), HeaderValue::from_bytes(value.as_bytes()).ok()?))
+        };
+        Self { headers: self.headers.iter().filter_map(copy).collect(), reason: self.reason.clone(), ..*self }
+    }
+
     /// The last value, if it is ASCII.
     pub fn text(&self, name: impl AsHeaderName) -> Option<&str> {
         self.headers.get_all(name).iter().next_back()?.to_str().ok()
@@ -57,6 +71,18 @@ impl Wire {
             || headers.contains_key(CONTENT_LENGTH)
             || headers.contains_key(TRANSFER_ENCODING);
         (Head { status, reason, headers, peer }, Self { body, trace, length, ends_with_connection: !is_framed })
+    }
+
+    /// Reads a small body that nobody wants to its end. Dropping it would close an HTTP/1.1 connection, or reset an
+    /// HTTP/2 stream, which servers put up with only so often.
+    pub async fn discard(mut self) {
+        let drain = async move {
+            while self.trace.facts().received < MOST_DISCARDED && matches!(self.next().await, Ok(Some(_))) {}
+        };
+        let draining = tokio::spawn(timeout(LONGEST_DISCARD, drain));
+        // A body that is already here frees its connection for the next request. A slow one holds up nothing.
+        _ = timeout(Duration::from_millis(1), draining).await;
+        yield_now().await;
     }
 
     pub async fn next(&mut self) -> Result<Option<Bytes>> {
