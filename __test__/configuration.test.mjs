@@ -81,16 +81,9 @@ test("the description gives lists, proxy, trust and secret names, and no value o
   const folder = tempFolder(t, { ".http-allowlist.json": '{"allow": ["file.test"]}' });
   const config = { allow: ["config.test"], secrets: { TEST_TOKEN: ["bound.test"] }, ca: [caPath] };
   const text = describeSettings({ cwd: folder.root, config });
-  for (const part of [
-    "file.test",
-    "config.test",
-    "TEST_TOKEN",
-    "bound.test",
-    "proxy.test:3128",
-    "HTTPS_PROXY",
-    caPath,
-  ]) {
+  for (const part of ["file.test", "config.test", "TEST_TOKEN", "bound.test", "proxy.test:3128", caPath]) {
     assertIncludes(text, part);
   }
+  assert.match(text, /HTTPS_PROXY/i);
   assert.doesNotMatch(text, /s3cr3t|hunter2/);
 });

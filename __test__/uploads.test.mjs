@@ -6,6 +6,7 @@ import {
   assertIncludes,
   assertSameBytes,
   bodyOf,
+  descriptors,
   fails,
   needsLinux,
   needsPosix,
@@ -17,6 +18,7 @@ import {
   serveTcp,
   tempFolder,
   trusting,
+  until,
 } from "./support/index.mjs";
 
 for (const [protocol, start] of protocols) {
@@ -181,4 +183,13 @@ test("a refusal that comes before the upload ends is a result", async (t) => {
   truncateSync(path, 64 << 20);
   const result = await request({ url: server.url, bodyFile: path });
   assert.deepEqual([result.details.status, bodyOf(result)], [413, "too big"]);
+});
+
+test("an upload that nobody reads lets go of its file when the call ends", needsLinux("/proc"), async (t) => {
+  const server = await serveTcp(t, (socket) => socket.pause());
+  const bodyFile = tempFolder(t).write("big.bin", "");
+  truncateSync(bodyFile, 64 << 20);
+  await fails(request({ url: server.url, bodyFile, timeoutMs: 200 }), "HTTP_TIMEOUT");
+  await fails(request({ url: server.url, bodyFile }, { signal: AbortSignal.timeout(200) }), "HTTP_ABORTED");
+  await until(() => !descriptors().includes(bodyFile));
 });
