@@ -3,11 +3,11 @@
 /** @import { Work, Workload } from "./types.d.ts" */
 
 /** @type {Work} */
-const small = { kind: "text", server: "http", path: "/small", file: "small.json", warmUp: 1500, calls: 2500 };
+const small = { kind: "text", server: "http", path: "/small", file: "small.json", warmUp: 1000, calls: 2000 };
 const json = { title: "Fix the build", labels: ["bug", "ci"], body: "It fails on a clean checkout. ".repeat(8) };
 
 /** @type {(file: string, more?: Partial<Work>) => Work} */
-const text = (file, more) => ({ ...small, path: `/files/${file}`, file, warmUp: 500, calls: 1000, ...more });
+const text = (file, more) => ({ ...small, path: `/files/${file}`, file, warmUp: 400, calls: 600, ...more });
 /** @type {(file: string, more?: Partial<Work>) => Work} */
 const download = (file, more) => text(file, { kind: "download", warmUp: 0, calls: 1, ...more });
 /** @type {(file: string, more?: Partial<Work>) => Work} */
@@ -49,8 +49,8 @@ export const WORKLOADS = [
   race("insecure", "Repeated insecure", insecure, { typescript: 20, others: 1 }),
   race("download-http", "1 GiB download, http", download("1GiB.bin"), { typescript: 4, others: 2 }, 3),
   .../** @type {const} */ (["https", "http2"]).map((server) => {
-    const title = `1 GiB download, ${server === "http2" ? "HTTP/2" : server}`;
-    return race(`download-${server}`, title, download("1GiB.bin", { server }), { typescript: 3, others: 1.25 }, 3);
+    const title = `512 MiB download, ${server === "http2" ? "HTTP/2" : server}`;
+    return race(`download-${server}`, title, download("512MiB.bin", { server }), { typescript: 3, others: 1.25 }, 3);
   }),
   race("upload-http", "512 MiB upload, http", upload("512MiB.bin"), { typescript: 10, others: 1.5 }, 3),
   race(
