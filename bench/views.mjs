@@ -39,7 +39,7 @@ const ours = (response, view, params) => async () => {
 };
 
 /**
- * Median times in milliseconds, of rounds in turn after a warm-up.
+ * Each contender's times in milliseconds, over rounds in turn after a warm-up.
  * @param {Contender[]} contenders
  * @param {number} rounds
  * @param {(outputs: string[]) => void} check
@@ -57,7 +57,7 @@ async function race(contenders, rounds, check) {
     }
     check(outputs);
   }
-  return times.map((all) => median(all.slice(warmUp)));
+  return times.map((all) => all.slice(warmUp));
 }
 
 /** @type {(string | number)[][]} */
@@ -67,12 +67,14 @@ const rows = [];
  * @param {string} work
  * @param {Buffer} body
  * @param {string} rival
- * @param {number[]} times
+ * @param {number[][]} times
  */
-function record(work, body, rival, [mine, theirs]) {
+function record(work, body, rival, times) {
   const size = body.length < 1e6 ? `${Math.round(body.length / 1e3)} KB` : `${(body.length / 1e6).toFixed(1)} MB`;
-  const perMegabyte = (mine / (body.length / 1e6)).toFixed(1);
-  rows.push([work, size, mine.toFixed(1), perMegabyte, rival, theirs.toFixed(0), `${(theirs / mine).toFixed(1)}x`]);
+  const [mine, theirs] = times.map(median);
+  const [myBest, theirBest] = times.map((all) => Math.min(...all));
+  const ratios = [theirs / mine, theirBest / myBest].map((ratio) => `${ratio.toFixed(1)}x`);
+  rows.push([work, size, mine.toFixed(1), rival, theirs.toFixed(0), ...ratios]);
 }
 
 /**
@@ -131,4 +133,4 @@ await racePage("DocBook", docBook, "Submits a command to the server", 45);
 
 const runtime = "bun" in process.versions ? `Bun ${process.versions.bun}` : `Node ${process.version}`;
 console.log(`${runtime}, ${(await jq("--version")).trim()}, ${cpus().length} x ${cpus()[0].model}\n`);
-printTable(["Work", "Size", "Ours, ms", "ms a MB", "Against", "Theirs, ms", "Theirs over ours"], rows);
+printTable(["Work", "Size", "Ours, ms", "Against", "Theirs, ms", "Ratio", "Ratio of best rounds"], rows);
