@@ -59,8 +59,14 @@ async fn serve(mut inbox: UnboundedReceiver<Errand>) {
     }
 }
 
-/// Work on a pool thread. It starts at once, and runs to its end even if nobody waits for it.
+/// Work on another thread. It starts at once, and runs to its end even if nobody waits for it.
 pub struct Background<T>(JoinHandle<T>);
+
+impl<T> From<JoinHandle<T>> for Background<T> {
+    fn from(task: JoinHandle<T>) -> Self {
+        Self(task)
+    }
+}
 
 impl<T: Send + 'static> Background<T> {
     pub fn start(work: impl FnOnce() -> T + Send + 'static) -> Self {

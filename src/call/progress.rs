@@ -8,7 +8,7 @@ use serde::Serialize;
 use tokio::time::sleep;
 
 use super::Call;
-use crate::runtime::lock;
+use crate::runtime::{lock, submit};
 
 const GAP: Duration = Duration::from_millis(100);
 
@@ -47,7 +47,9 @@ impl Call {
             state.held = Some(progress);
         } else {
             self.caller.report(progress);
-            tokio::spawn(report_held(Arc::downgrade(self)));
+            // An upload may be on a runtime that ends before the call does.
+            let call = Arc::downgrade(self);
+            _ = submit(|| report_held(call));
         }
     }
 }

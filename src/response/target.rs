@@ -13,6 +13,7 @@ use crate::settings::Settings;
 
 const EXISTS: &str = "it already exists; set overwrite to replace it";
 const MOST_LINKS: usize = 40;
+const LONGEST_NAME: usize = 255;
 
 #[derive(Clone)]
 pub struct Target {
@@ -53,6 +54,10 @@ impl Target {
 
     fn open_draft(&self, pile: &mut Pile) -> io::Result<File> {
         let folder = self.real.parent().ok_or_else(|| io::Error::other("it is a folder"))?;
+        // Windows would say so only at the rename.
+        if self.real.file_name().is_some_and(|name| name.to_string_lossy().encode_utf16().count() > LONGEST_NAME) {
+            return Err(io::Error::other("its file name is too long"));
+        }
         let missing: Vec<PathBuf> =
             folder.ancestors().take_while(|folder| !folder.exists()).map(PathBuf::from).collect();
         pile.folders = missing.into_iter().rev().collect();

@@ -39,7 +39,7 @@ pub fn forget(route: &Route) {
     lock(&CLIENTS).retain(|(known, _)| known != route);
 }
 
-fn build(route: &Route) -> Result<Client> {
+pub fn build(route: &Route) -> Result<Client> {
     let failed =
         |error: reqwest::Error| Code::Request.because(format!("cannot set up the client: {}", error.without_url()));
     let builder = Client::builder()

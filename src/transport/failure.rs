@@ -86,6 +86,8 @@ pub fn explain(error: &reqwest::Error, route: &Route, trace: &Trace, settings: &
     Code::Request.because(message).transient()
 }
 
+const ADD_CA: &str =
+    "To trust it, name its CA's PEM file in NODE_EXTRA_CA_CERTS or the ca setting (insecure skips the check)";
 const SHOW_CERT: &str = "The server asked for a client certificate, which the clientCerts setting supplies";
 
 fn tls_failure(error: &rustls::Error, facts: &Facts, settings: &Settings) -> Error {
@@ -94,12 +96,14 @@ fn tls_failure(error: &rustls::Error, facts: &Facts, settings: &Settings) -> Err
         rustls::Error::InvalidCertificate(CertificateError::UnknownIssuer | CertificateError::BadSignature) => {
             let untrusted = Code::Request
                 .because("TLS failed: the certificate is self-signed or from an unknown issuer")
-                .and("To trust it, name its CA's PEM file in NODE_EXTRA_CA_CERTS or the ca setting (insecure skips the check)");
+                .and(ADD_CA);
             settings.env_roots.iter().fold(untrusted, |error, (variable, path)| match Pem::read_certificates(path) {
                 Ok(_) => error,
                 Err(fault) => error.and(format!("{variable} was ignored: {}: {fault}", path.display())),
             })
         }
+        // The verifiers of Windows and macOS report some unknown issuers by a code of their own.
+        rustls::Error::InvalidCertificate(CertificateError::Other(_)) => failure.and(ADD_CA),
         rustls::Error::InvalidCertificate(_) => failure.and("The certificate needs mending (insecure skips the check)"),
         rustls::Error::AlertReceived(alert)
             if facts.asked_for_certificate || *alert == AlertDescription::CertificateRequired =>

@@ -3,6 +3,7 @@
 mod clients;
 mod dns;
 mod failure;
+mod lane;
 mod outgoing;
 mod pem;
 mod tls;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use http::HeaderMap;
 use url::Url;
 
+use self::lane::{LARGEST_POOLED_BODY, Lane};
 use self::outgoing::Outgoing;
 pub use self::tls::{Tls, check_files};
 use self::trace::Trace;
@@ -53,13 +55,20 @@ pub async fn exchange(
     let mut request = reqwest::Request::new(hop.method.clone(), hop.url.clone());
     *request.headers_mut() = headers;
     *request.body_mut() = Some(reqwest::Body::wrap(Outgoing::new(hop.body.as_ref(), call, trace)));
-    let sending = clients::get(route)?.execute(request);
-    let response =
-        trace.follow(sending).await.map_err(|error| failure::explain(&error, route, trace, &call.settings))?;
+    let (lane, outcome) = if hop.body.as_ref().is_some_and(|body| body.length > LARGEST_POOLED_BODY) {
+        let lane = Lane::open()
+            .await
+            .map_err(|error| Code::Request.because(format!("cannot start the upload: {error}")).transient())?;
+        let outcome = lane.run(trace.follow(clients::build(route)?.execute(request))).await;
+        (Some(lane), outcome)
+    } else {
+        (None, trace.follow(clients::get(route)?.execute(request)).await)
+    };
+    let response = outcome.map_err(|error| failure::explain(&error, route, trace, &call.settings))?;
     if response.headers().len() > MAX_RESPONSE_HEADERS {
         return Err(Code::Request.because(failure::TOO_MANY_HEADERS));
     }
-    Ok(Wire::split(response, trace.clone()))
+    Ok(Wire::split(response, trace.clone(), lane))
 }
 
 /// Makes the next request on this route open a new connection.

@@ -16,6 +16,7 @@ use tokio::task::yield_now;
 use tokio::time::timeout;
 
 use super::failure;
+use super::lane::Lane;
 use super::trace::{Phase, Trace};
 use crate::error::Result;
 
@@ -51,10 +52,11 @@ pub struct Wire {
     /// The body's size before decoding, if the server gave it.
     pub length: Option<u64>,
     ends_with_connection: bool,
+    _lane: Option<Lane>,
 }
 
 impl Wire {
-    pub(super) fn split(response: reqwest::Response, trace: Arc<Trace>) -> (Head, Self) {
+    pub(super) fn split(response: reqwest::Response, trace: Arc<Trace>, lane: Option<Lane>) -> (Head, Self) {
         let peer = response.remote_addr().map(|address| address.ip());
         let (http::response::Parts { status, version, headers, extensions, .. }, body) =
             http::Response::<reqwest::Body>::from(response).into_parts();
@@ -70,7 +72,10 @@ impl Wire {
         let is_framed = version == Version::HTTP_2
             || headers.contains_key(CONTENT_LENGTH)
             || headers.contains_key(TRANSFER_ENCODING);
-        (Head { status, reason, headers, peer }, Self { body, trace, length, ends_with_connection: !is_framed })
+        (
+            Head { status, reason, headers, peer },
+            Self { body, trace, length, ends_with_connection: !is_framed, _lane: lane },
+        )
     }
 
     /// Reads a small body that nobody wants to its end. Dropping it would close an HTTP/1.1 connection, or reset an
