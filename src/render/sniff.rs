@@ -16,6 +16,10 @@ pub fn has_nul(bytes: &[u8], charset: &Charset) -> bool {
 /// For the readable format, which believes the bytes over the label.
 pub fn is_binary(bytes: &[u8], media: &Media, charset: &Charset) -> bool {
     let start = start_of(bytes);
+    // Real pages hold a stray NUL now and then, and HTML has rules for it.
+    if media.is_html() && infer::text::is_html(start) {
+        return false;
+    }
     // A PDF can be all ASCII. Other signatures are as short as "BM", which text may start with too.
     if has_nul(bytes, charset) || start.starts_with(b"%PDF-") {
         return true;
@@ -43,4 +47,25 @@ pub fn is_html(text: &str, media: &Media) -> bool {
 
 pub fn may_be_json(text: &str) -> bool {
     text.trim_start().starts_with(['{', '['])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_bytes_count_for_more_than_the_label() {
+        let table: [(&[u8], &str, bool); 6] = [
+            (b"<!DOCTYPE html><p>a\0b", "text/html", false),
+            (b"\x1f\x8b\x08\0", "text/html", true),
+            (b"%PDF-1.4 all ASCII", "text/plain", true),
+            (b"BMW and GIF are words", "", false),
+            (b"plain words", "application/octet-stream", false),
+            (b"\xff\x01\x02", "application/octet-stream", true),
+        ];
+        for (bytes, label, expected) in table {
+            let media = Media::parse(label);
+            assert_eq!(is_binary(bytes, &media, &Charset::of(bytes, &media)), expected, "{bytes:?}");
+        }
+    }
 }
