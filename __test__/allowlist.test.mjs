@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { mkdirSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   assertIncludes,
   bodyOf,
@@ -120,6 +121,18 @@ test("making, editing and removing the file each count from the next call", asyn
   assert.deepEqual([await passes("a.test"), await passes("b.test")], [false, true]);
   rmSync(path);
   assert.ok(await passes("a.test"));
+});
+
+test("an edit that keeps the size and the times counts, however long the file had been unchanged", async (t) => {
+  const { folder, passes } = await setUp(t, {});
+  for (const [listed, other] of [
+    ["a.test", "b.test"],
+    ["b.test", "a.test"],
+  ]) {
+    utimesSync(folder.write(FILE, listing(listed)), 1e9, 1e9);
+    await sleep(120);
+    assert.deepEqual([await passes(other), await passes(listed)], [false, true]);
+  }
 });
 
 test("a file with a BOM, CRLF, capitals and spaces reads like a clean one", async (t) => {

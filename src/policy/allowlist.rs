@@ -1,10 +1,11 @@
 //! A project's `.http-allowlist.json`.
 
 use std::fmt::Display;
-use std::fs;
+use std::fs::{self, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
@@ -26,8 +27,28 @@ struct Contents {
 
 pub struct AllowlistFile {
     pub path: PathBuf,
-    /// The last bytes read and their meaning. Comparing bytes, unlike times, misses no edit.
-    last: Mutex<Option<(Vec<u8>, Arc<HostList>)>>,
+    last: Mutex<Option<(Stamp, Arc<HostList>)>>,
+}
+
+/// A file's identity and the time of its last change, which no edit can leave as they were.
+type Stamp = (u64, SystemTime);
+
+/// `None` while a further edit could still fall in the same tick of the file system's clock.
+#[cfg(unix)]
+fn stamp(metadata: &Metadata) -> Option<Stamp> {
+    use std::os::unix::fs::MetadataExt;
+    use std::time::Duration;
+
+    let (seconds, nanoseconds) = (metadata.ctime().try_into().ok()?, metadata.ctime_nsec().try_into().ok()?);
+    let changed = SystemTime::UNIX_EPOCH + Duration::new(seconds, nanoseconds);
+    let tick = Duration::from_millis(if nanoseconds == 0 { 2000 } else { 50 });
+    (changed.elapsed().ok()? > tick).then_some((metadata.ino(), changed))
+}
+
+/// Windows gives only a time that a copy can set back, so the file is read for every call.
+#[cfg(windows)]
+fn stamp(_: &Metadata) -> Option<Stamp> {
+    None
 }
 
 impl AllowlistFile {
@@ -37,22 +58,22 @@ impl AllowlistFile {
 
     /// The list as it is now, if there is one.
     pub fn current(&self) -> Result<Option<Arc<HostList>>> {
-        let Some(bytes) = self.read().map_err(|fault| self.broken(fault))? else { return Ok(None) };
+        let Some(metadata) = self.metadata().map_err(|fault| self.broken(fault))? else { return Ok(None) };
+        let stamp = stamp(&metadata);
         let mut last = lock(&self.last);
-        if last.as_ref().is_none_or(|(seen, _)| *seen != bytes) {
-            let list = parse(&bytes).and_then(|contents| HostList::parse(&contents.allow));
-            *last = Some((bytes, Arc::new(list.map_err(|fault| self.broken(fault))?)));
+        if let Some((_, list)) = last.as_ref().filter(|(seen, _)| Some(*seen) == stamp) {
+            return Ok(Some(list.clone()));
         }
-        Ok(last.as_ref().map(|(_, list)| list.clone()))
+        let list = Arc::new(self.read()?.1);
+        *last = stamp.map(|stamp| (stamp, list.clone()));
+        Ok(Some(list))
     }
 
     /// Adds an entry, unless the file has gone or allows it by now.
     pub fn add(&self, to: &Destination) -> Result<()> {
         static EDITING: Mutex<()> = Mutex::new(());
         let _turn = lock(&EDITING);
-        let Some(bytes) = self.read().map_err(|fault| self.broken(fault))? else { return Ok(()) };
-        let mut contents = parse(&bytes).map_err(|fault| self.broken(fault))?;
-        if HostList::parse(&contents.allow).map_err(|fault| self.broken(fault))?.allows(to) {
+        if self.current()?.is_none_or(|list| list.allows(to)) {
             return Ok(());
         }
         // A host that a URL allows, such as `*.com`, must not become a pattern or break the file.
@@ -62,11 +83,19 @@ impl AllowlistFile {
         if !HostList::parse(&[&entry]).is_ok_and(|list| list.names_exactly(to)) {
             return Err(failed(&"it is no plain host name"));
         }
+        let (mut contents, _) = self.read()?;
         contents.allow.push(entry);
         self.replace(&contents).map_err(|fault| failed(&fault))
     }
 
-    fn read(&self) -> io::Result<Option<Vec<u8>>> {
+    fn read(&self) -> Result<(Contents, HostList)> {
+        let bytes = fs::read(&self.path).map_err(|fault| self.broken(fault))?;
+        let contents = parse(&bytes).map_err(|fault| self.broken(fault))?;
+        let list = HostList::parse(&contents.allow).map_err(|fault| self.broken(fault))?;
+        Ok((contents, list))
+    }
+
+    fn metadata(&self) -> io::Result<Option<Metadata>> {
         // A link that leads nowhere is a broken list, not an absent one.
         let metadata = match fs::symlink_metadata(&self.path) {
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
@@ -76,7 +105,7 @@ impl AllowlistFile {
         if !metadata.is_file() || metadata.len() > MAX_BYTES {
             return Err(io::Error::other("it must be a regular file of at most 1 MiB"));
         }
-        fs::read(&self.path).map(Some)
+        Ok(Some(metadata))
     }
 
     fn replace(&self, contents: &Contents) -> io::Result<()> {

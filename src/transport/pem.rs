@@ -16,19 +16,30 @@ use crate::runtime::lock;
 
 const MAX_BYTES: u64 = 16 << 20;
 
+/// Parsed only as far as it is used: a bundle takes milliseconds, and an earlier file may already have the root.
+#[derive(Default)]
 pub struct Contents {
-    pub certificates: Vec<CertificateDer<'static>>,
-    pub key: Option<PrivateKeyDer<'static>>,
+    text: String,
+    certificates: OnceLock<Vec<CertificateDer<'static>>>,
     roots: OnceLock<RootCertStore>,
+    key: OnceLock<Option<PrivateKeyDer<'static>>>,
 }
 
 impl Contents {
+    pub fn certificates(&self) -> &[CertificateDer<'static>] {
+        self.certificates.get_or_init(|| CertificateDer::pem_slice_iter(self.text.as_bytes()).flatten().collect())
+    }
+
     pub fn roots(&self) -> &RootCertStore {
         self.roots.get_or_init(|| {
             let mut roots = RootCertStore::empty();
-            roots.add_parsable_certificates(self.certificates.iter().map(|der| CertificateDer::from(der.as_ref())));
+            roots.add_parsable_certificates(self.certificates().iter().map(|der| CertificateDer::from(der.as_ref())));
             roots
         })
+    }
+
+    pub fn key(&self) -> Option<&PrivateKeyDer<'static>> {
+        self.key.get_or_init(|| PrivateKeyDer::from_pem_slice(self.text.as_bytes()).ok()).as_ref()
     }
 }
 
@@ -63,20 +74,14 @@ impl Pem {
         if let Some((_, pem)) = lock(&KNOWN).get(path).filter(|(known, _)| *known == stamp) {
             return Ok(pem.clone());
         }
-        let pem = Self::parse(encoding_rs::UTF_8.decode(&fs::read(path)?).0.as_bytes());
+        let text = encoding_rs::UTF_8.decode(&fs::read(path)?).0.into_owned();
+        let pem = Self(Arc::new(Contents { text, ..Contents::default() }));
         lock(&KNOWN).insert(path.into(), (stamp, pem.clone()));
         Ok(pem)
     }
 
-    fn parse(text: &[u8]) -> Self {
-        let certificates = CertificateDer::pem_slice_iter(text).flatten().collect();
-        let has_key = memchr::memmem::find(text, b"PRIVATE KEY").is_some();
-        let key = has_key.then(|| PrivateKeyDer::from_pem_slice(text).ok()).flatten();
-        Self(Arc::new(Contents { certificates, key, roots: OnceLock::new() }))
-    }
-
     pub fn read_certificates(path: &Path) -> io::Result<Self> {
         let pem = Self::read(path)?;
-        if pem.certificates.is_empty() { Err(io::Error::other("it holds no PEM certificate")) } else { Ok(pem) }
+        if pem.certificates().is_empty() { Err(io::Error::other("it holds no PEM certificate")) } else { Ok(pem) }
     }
 }

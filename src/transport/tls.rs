@@ -58,7 +58,7 @@ fn configured_roots(settings: &Settings) -> Result<Vec<Pem>> {
 fn identity(ClientCert { cert, key }: &ClientCert) -> Result<(Pem, Pem)> {
     let chain = Pem::read_certificates(cert).map_err(|fault| unusable("clientCerts", cert, fault))?;
     match Pem::read(key) {
-        Ok(pem) if pem.key.is_some() => Ok((chain, pem)),
+        Ok(pem) if pem.key().is_some() => Ok((chain, pem)),
         Ok(_) => Err(unusable("clientCerts", key, "it holds no unencrypted PEM private key")),
         Err(fault) => Err(unusable("clientCerts", key, fault)),
     }
@@ -72,7 +72,7 @@ fn unusable(setting: &str, path: &Path, fault: impl Display) -> Error {
 pub fn client_config(tls: Option<&Tls>, http1_only: bool) -> Result<ClientConfig> {
     let trust = tls.map_or(Some(Vec::new()), |tls| tls.trust.clone());
     let certified = tls.and_then(|tls| tls.identity.as_ref()).and_then(|(chain, key)| {
-        Some(CertifiedKey::from_der(chain.certificates.clone(), key.key.as_ref()?.clone_key(), &PROVIDER).map(Arc::new))
+        Some(CertifiedKey::from_der(chain.certificates().to_vec(), key.key()?.clone_key(), &PROVIDER).map(Arc::new))
     });
     let mismatch = |error| Code::Config.because(format!("clientCerts: the key does not suit the certificate: {error}"));
     let mut config = ClientConfig::builder_with_provider(PROVIDER.clone())

@@ -29,7 +29,7 @@ struct Claim<'a> {
 impl Claim<'_> {
     fn check_against(&self, pem: &Pem) -> Result<(), Error> {
         let leaf = ParsedCertificate::try_from(self.leaf)?;
-        let is_pinned = || pem.certificates.contains(self.leaf);
+        let is_pinned = || pem.certificates().contains(self.leaf);
         let algorithms = PROVIDER.signature_verification_algorithms.all;
         match verify_server_cert_signed_by_trust_anchor(&leaf, pem.roots(), self.intermediates, self.now, algorithms) {
             // `openssl req -x509` marks its certificates as CAs. webpki finds that only after it has checked the dates.
