@@ -4,7 +4,7 @@ export interface HttpParams {
   url: string;
   /** Any token but CONNECT. Default: GET, or POST when there is a body. */
   method?: string;
-  /** Request headers. Defaults only fill gaps. Content-Length is always computed. */
+  /** Request headers. Defaults only fill gaps. Content-Length is computed, and `Basic user:password` encoded. */
   headers?: Record<string, string>;
   /** A raw body, by default `text/plain;charset=UTF-8`. */
   body?: string;
@@ -29,7 +29,7 @@ export interface HttpParams {
   downloadPath?: string;
   /** Lets a download replace an existing file. */
   overwrite?: boolean;
-  /** The hex digest that a download must have. */
+  /** The hex digest that a download must have, with or without a `sha256:` prefix. */
   sha256?: string;
   /** `raw` (default) shows the body as sent. `readable` outlines large JSON, turns HTML into Markdown and saves the original. */
   format?: "raw" | "readable";
