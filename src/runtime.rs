@@ -6,7 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use tokio::runtime::Builder;
+use tokio::runtime::{Builder, Runtime};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
 use tokio::task::{JoinHandle, yield_now};
 
@@ -34,8 +34,13 @@ pub fn submit<F: Future<Output = ()> + Send + 'static>(task: impl FnOnce() -> F 
     inbox.send(Box::new(|| drop(tokio::spawn(Box::pin(task()))))).map_err(|error| failed(&error))
 }
 
+/// A runtime for one thread, with its own pool for blocking work.
+pub fn build() -> io::Result<Runtime> {
+    Builder::new_current_thread().enable_all().thread_name("pi-http-work").build()
+}
+
 fn start() -> io::Result<UnboundedSender<Errand>> {
-    let runtime = Builder::new_current_thread().enable_all().thread_name("pi-http-work").build()?;
+    let runtime = build()?;
     let (sender, inbox) = unbounded_channel();
     thread::Builder::new().name("pi-http".into()).spawn(move || runtime.block_on(serve(inbox)))?;
     Ok(sender)

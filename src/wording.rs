@@ -30,10 +30,6 @@ pub fn quoted(text: &str) -> String {
     format!("\"{}\"", clip(text, 200))
 }
 
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

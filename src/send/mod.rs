@@ -7,7 +7,6 @@ mod redirect;
 mod retry;
 mod situation;
 
-use std::mem::take;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -27,7 +26,6 @@ use crate::response::{Content, Reply};
 use crate::transport::trace::Trace;
 use crate::transport::wire::{Head, Wire};
 use crate::transport::{self, Route, Via};
-use crate::wording::count;
 
 pub async fn fetch(call: &Arc<Call>, request: Request, showing: &Showing) -> Result<Reply> {
     let Request { first, insecure, limit, retries, download, notes } = request;
@@ -182,16 +180,9 @@ impl Journey<'_> {
     fn into_reply(mut self, head: Head, content: Content) -> Reply {
         let attempts = self.retries.attempts;
         if let Some(failure) = &self.retries.last_failure {
-            self.notes.push(format!("{}; the last failure: {failure}", count(attempts as usize, "attempt")));
+            self.notes.push(format!("{attempts} attempts; the last failure: {failure}"));
         }
-        Reply {
-            head,
-            url: self.chain.hop.url,
-            content,
-            redirects: self.chain.redirects,
-            attempts,
-            notes: take(&mut self.notes),
-        }
+        Reply { head, url: self.chain.hop.url, content, redirects: self.chain.redirects, attempts, notes: self.notes }
     }
 
     fn explain(&self, error: Error) -> Error {

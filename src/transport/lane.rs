@@ -6,10 +6,10 @@
 use std::io;
 use std::thread;
 
-use tokio::runtime::{Builder, Handle};
+use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 
-use crate::runtime::Background;
+use crate::runtime::{self, Background};
 
 /// A smaller body fits the system's own buffers, and is better served by a pooled connection.
 pub const LARGEST_POOLED_BODY: u64 = 1 << 20;
@@ -25,7 +25,7 @@ impl Lane {
         let (opened, lane) = oneshot::channel();
         // A runtime may not be dropped inside another, so it lives on its own thread from the start.
         thread::Builder::new().name("pi-http-upload".into()).spawn(move || {
-            let runtime = match Builder::new_current_thread().enable_all().thread_name("pi-http-work").build() {
+            let runtime = match runtime::build() {
                 Ok(runtime) => runtime,
                 Err(error) => return drop(opened.send(Err(error))),
             };
