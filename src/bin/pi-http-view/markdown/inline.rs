@@ -54,7 +54,7 @@ impl<'t> Renderer<'t> {
         {
             return;
         }
-        if self.context.in_code || self.target(href).is_none() {
+        if self.context.in_code || self.context.known_href == Some(href) || self.target(href).is_none() {
             return self.children(node);
         }
         if node.holds(|kind| matches!(kind, Kind::Pre | Kind::Table | Kind::List)) {

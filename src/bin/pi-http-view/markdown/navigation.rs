@@ -67,6 +67,14 @@ pub fn next_page(navigation: Node) -> Option<Node> {
     links(navigation).find(|link| link.words("rel").any(|relation| relation.eq_ignore_ascii_case("next")))
 }
 
+/// Where a list item leads if, as in a table of contents, it is nothing but a link and the lists below it.
+pub fn entry_href(item: Node<'_>) -> Option<&str> {
+    let mut parts = item.children().filter(|part| part.kind() != Kind::List && part.weight() > 0);
+    let part = parts.next().filter(|_| parts.next().is_none())?;
+    let link = if part.kind() == Kind::Link { part } else { links(part).next()? };
+    link.attribute("href").filter(|_| link.weight() == part.weight())
+}
+
 fn is_main(node: Node) -> bool {
     node.kind() == Kind::Block && (node.name() == "main" || node.attribute("role") == Some("main"))
 }

@@ -9,7 +9,7 @@ use super::navigation::Region;
 use super::target::Location;
 use super::tree::Node;
 use super::writer::{Fragment, Gap, Writer};
-use super::{code, forms, navigation, table};
+use super::{code, forms, navigation, table, target};
 
 /// Once there is this much text, the content has begun, even without its title.
 const MASTHEAD_BYTES: usize = 300;
@@ -35,6 +35,10 @@ pub struct Context<'t> {
     /// In a link or a button, where an image stands for its text.
     pub in_label: bool,
     pub in_layout: bool,
+    /// The page that the list item around this leads to.
+    listed_page: Option<&'t str>,
+    /// The item's `href`, if the item above it already leads to that page.
+    pub known_href: Option<&'t str>,
     region: Region,
     language: Option<&'t str>,
 }
@@ -93,7 +97,7 @@ impl<'t> Renderer<'t> {
             Kind::Heading => self.heading(node),
             Kind::Term => self.term(node),
             Kind::List => self.list(node),
-            Kind::Item => self.indented(node, "- ".into()),
+            Kind::Item => self.item(node, "- ".into()),
             Kind::Quote => self.quote(node),
             Kind::Rule => self.out.gap(Gap::Paragraph),
             Kind::Table if !self.out.is_one_line() && table::holds_data(node) => self.data_table(node),
@@ -188,10 +192,18 @@ impl<'t> Renderer<'t> {
                 self.out.tighten();
             }
             number = integer(child, "value").unwrap_or(number);
-            self.indented(child, if list.name() == "ol" { format!("{number}. ") } else { "- ".into() });
+            self.item(child, if list.name() == "ol" { format!("{number}. ") } else { "- ".into() });
             number = number.saturating_add(1);
         }
         self.out.gap(gap);
+    }
+
+    fn item(&mut self, item: Node<'t>, marker: String) {
+        let (outer, href) = (self.context, navigation::entry_href(item));
+        self.context.listed_page = href.map(target::page_of);
+        self.context.known_href = href.filter(|_| self.context.listed_page == outer.listed_page);
+        self.indented(item, marker);
+        self.context = outer;
     }
 
     fn quote(&mut self, node: Node<'t>) {

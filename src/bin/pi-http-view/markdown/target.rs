@@ -40,6 +40,11 @@ impl Location<'_> {
     }
 }
 
+/// Without its fragment, unless that is a script's route, and so a page of its own.
+pub fn page_of(reference: &str) -> &str {
+    reference.split_once('#').filter(|(_, place)| !place.contains(['/', '=', '!'])).map_or(reference, |(page, _)| page)
+}
+
 /// A `<base>` may itself be relative, and then so is the result. URL libraries take only absolute ones.
 fn join(base: &str, reference: &str) -> String {
     if scheme(reference).is_some() {

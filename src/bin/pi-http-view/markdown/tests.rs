@@ -76,6 +76,20 @@ fn links_and_images() {
 }
 
 #[test]
+fn a_table_of_contents_names_each_page_once() {
+    let contents = |below: &str| format!("x<ul><li><a href=a#top>A</a><ul>{below}</ul><li><a href=a#z>Z</a></ul>");
+    for (below, expected) in [
+        ("<li><a href=a#b>B</a><ul><li><p><a href=a#c>C</a></ul>", "B\n    - C"),
+        ("<li><a href=b#b>B</a><ul><li><a href=a#c>C</a></ul>", "[B](b#b)\n    - [C](a#c)"),
+        ("<li>see <a href=a#b>B</a>", "see [B](a#b)"),
+        ("<li><a href=a#/b>B</a>", "[B](a#/b)"),
+        ("<li><a href=a#b>B</a> <a href=c><img src=i alt=C></a>", "B [C](c)"),
+    ] {
+        assert_eq!(markdown(&contents(below)), format!("x\n\n- [A](a#top)\n  - {expected}\n- [Z](a#z)"));
+    }
+}
+
+#[test]
 fn tables() {
     assert_converts(&[
         (

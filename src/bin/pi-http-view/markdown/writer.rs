@@ -75,15 +75,18 @@ impl Writer {
     }
 
     /// Text of the page, with its white space collapsed.
-    pub fn prose(&mut self, text: &str) {
-        for (index, word) in text.split(is_space).enumerate() {
-            if index > 0 {
+    pub fn prose(&mut self, mut text: &str) {
+        while !text.is_empty() {
+            let from_word = text.trim_start_matches(is_space);
+            if from_word.len() < text.len() {
                 self.gap(Gap::Space);
             }
-            if opens_a_block(word) && !self.is_one_line() && (self.gap >= Gap::Line || self.text.is_empty()) {
+            let words = evenly_spaced_start(from_word);
+            if (self.gap >= Gap::Line || self.text.is_empty()) && !self.is_one_line() && opens_a_block(words) {
                 self.markup("\\");
             }
-            self.markup(word);
+            self.markup(words);
+            text = &from_word[words.len()..];
         }
     }
 
@@ -163,7 +166,20 @@ fn is_space(char: char) -> bool {
     char.is_ascii_whitespace() || char == '\u{a0}'
 }
 
-/// Whether a word at the start of a line would turn what follows into a heading or code.
-fn opens_a_block(word: &str) -> bool {
-    word.starts_with("```") || word.starts_with("~~~") || !word.is_empty() && word.bytes().all(|byte| byte == b'#')
+/// The first words, as far as single spaces part them. They need no collapsing, and so are copied at once.
+fn evenly_spaced_start(text: &str) -> &str {
+    // `&` and `|`, since a branch at every space would be mispredicted.
+    let is_uneven = |pair: &[u8]| {
+        let may_be = (pair[0] < b' ') | (pair[0] == 0xc2) | (pair[0] == b' ') & (pair[1] <= b' ');
+        may_be && (pair[0].is_ascii_whitespace() || pair == "\u{a0}".as_bytes())
+    };
+    text[..text.as_bytes().windows(2).position(is_uneven).unwrap_or(text.len())].trim_ascii_end()
+}
+
+/// Whether these words at the start of a line would turn what follows into a heading or code.
+fn opens_a_block(words: &str) -> bool {
+    let after_hashes = words.trim_start_matches('#');
+    words.starts_with("```")
+        || words.starts_with("~~~")
+        || after_hashes.len() < words.len() && (after_hashes.is_empty() || after_hashes.starts_with(' '))
 }
