@@ -14,11 +14,11 @@ use tokio::sync::oneshot;
 use crate::call::{Approval, Call, Caller, Progress, Question};
 use crate::error::Error;
 use crate::execute::execute;
-use crate::paths;
 use crate::request::Input;
 use crate::response::saved;
 use crate::runtime::{self, lock};
 use crate::settings::Settings;
+use crate::{helper_process, paths};
 
 /// Text in a form that the engine only has to copy. Decoding UTF-8 would cost the JavaScript thread far more.
 type JsText = Either<Latin1String, Utf16String>;
@@ -91,6 +91,7 @@ impl Switchboard {
         }
         if switchboards.is_empty() {
             saved::remove_all();
+            helper_process::dismiss();
         }
     }
 }

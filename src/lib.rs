@@ -9,6 +9,8 @@ mod call;
 mod error;
 mod execute;
 mod fields;
+mod frames;
+mod helper_process;
 mod paths;
 mod policy;
 mod render;

@@ -84,6 +84,24 @@ impl<T: Send + 'static> Background<T> {
     }
 }
 
+/// Does blocking work after a delay, unless it is dropped first.
+pub struct Alarm(JoinHandle<()>);
+
+impl Alarm {
+    pub fn after(delay: Duration, work: impl FnOnce() + Send + 'static) -> Self {
+        Self(tokio::spawn(async move {
+            tokio::time::sleep(delay).await;
+            blocking(work).await;
+        }))
+    }
+}
+
+impl Drop for Alarm {
+    fn drop(&mut self) {
+        self.0.abort();
+    }
+}
+
 pub async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     Background::start(work).finish().await
 }

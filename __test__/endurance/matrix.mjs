@@ -5,10 +5,10 @@ import { gzipSync } from "node:zlib";
 import {
   assertSameBytes,
   bodyOf,
+  busyHelpers,
   caPath,
   descriptors,
   headOf,
-  helpers,
   inParallel,
   json,
   noise,
@@ -214,8 +214,8 @@ export async function runMatrix(selected, seed) {
       failures.push(`${JSON.stringify(selected[index])}: ${error.message}`);
     }
   });
-  await until(() => descriptors().filter(isTemporary).length <= before && helpers().length === 0).catch(() =>
-    failures.push(`left behind: ${[...descriptors().filter(isTemporary), ...helpers()].join(", ")}`),
+  await until(() => descriptors().filter(isTemporary).length <= before && busyHelpers().length === 0).catch(() =>
+    failures.push(`left behind: ${[...descriptors().filter(isTemporary), ...busyHelpers()].join(", ")}`),
   );
   return { outcomes, failures };
 }

@@ -10,10 +10,10 @@ import { runInNewContext } from "node:vm";
 import { Worker } from "node:worker_threads";
 import {
   bodyOf,
+  busyHelpers,
   caPath,
   descriptors,
   fails,
-  helpers,
   inChild,
   inParallel,
   isBun,
@@ -115,7 +115,7 @@ async function workers(t, [url]) {
     await sleep(below(20));
     await worker.terminate();
   });
-  await until(() => folder.list().length === 0 && helpers().length === 0, 5000);
+  await until(() => folder.list().length === 0 && busyHelpers().length === 0, 5000);
   assert.equal(bodyOf(await request({ url: `${url}/echo`, body: "alive" })), "alive");
 }
 

@@ -2,12 +2,12 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::Child;
 use std::sync::Mutex;
 
 use tempfile::TempPath;
 
 use crate::error::{Error, Result};
+use crate::helper_process::Process;
 use crate::runtime::lock;
 
 #[derive(Default)]
@@ -15,7 +15,7 @@ pub struct Pile {
     pub file: Option<TempPath>,
     /// Outermost first.
     pub folders: Vec<PathBuf>,
-    pub child: Option<Child>,
+    pub helper: Option<Process>,
     swept: bool,
 }
 
@@ -32,7 +32,7 @@ impl Litter {
     /// Does the job of `sweep` if that needs no waiting.
     pub fn close_if_empty(&self) -> bool {
         let Ok(mut pile) = self.0.try_lock() else { return false };
-        let is_empty = pile.file.is_none() && pile.folders.is_empty() && pile.child.is_none();
+        let is_empty = pile.file.is_none() && pile.folders.is_empty() && pile.helper.is_none();
         pile.swept |= is_empty;
         is_empty
     }
@@ -41,10 +41,7 @@ impl Litter {
     pub fn sweep(&self) {
         let mut pile = lock(&self.0);
         pile.swept = true;
-        if let Some(mut child) = pile.child.take() {
-            _ = child.kill();
-            _ = child.wait();
-        }
+        drop(pile.helper.take());
         drop(pile.file.take());
         while let Some(folder) = pile.folders.pop() {
             _ = fs::remove_dir(folder);

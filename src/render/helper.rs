@@ -1,16 +1,16 @@
-//! Runs the view helper, a process of its own so that no page or filter can crash, hang or exhaust the host.
+//! Orders views from the helper, a process of its own so that no page or filter can crash, hang or exhaust the host.
 
-use std::io::{self, Read, Write};
-use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::call::Call;
 use crate::error::{Code, Result};
-use crate::request::MAX_BODY_BYTES;
-use crate::runtime;
+use crate::frames;
+use crate::helper_process::{self, Pipes};
+use crate::runtime::{self, Alarm};
 use crate::wording::{clip, one_line};
 
 /// The helper ends itself after 10 s. This is for one that cannot.
@@ -28,10 +28,26 @@ pub enum Failure {
     Other(String),
 }
 
+impl Failure {
+    fn stopped() -> Self {
+        Self::Other("the helper was stopped, perhaps at its limit of time or memory".into())
+    }
+}
+
+/// Mirrored in the helper's `failure.rs`.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Verdict {
+    Made,
+    BadFilter,
+    NotJson,
+    Failed,
+}
+
 /// Refuses a filter that does not compile, before anything is sent.
 pub async fn check_filter(call: &Arc<Call>, filter: &str) -> Result<()> {
-    let (call, options) = (call.clone(), json!({ "filter": filter }));
-    match runtime::blocking(move || run(&call, "check", &options, "")).await {
+    let (call, check) = (call.clone(), json!({ "check": { "filter": filter } }));
+    match runtime::blocking(move || order(&call, &check, "")?.collect()).await {
         Err(Failure::BadFilter(fault)) => {
             Err(Code::InvalidParams.because(format!("the jq filter does not compile: {fault}")))
         }
@@ -40,55 +56,53 @@ pub async fn check_filter(call: &Arc<Call>, filter: &str) -> Result<()> {
     }
 }
 
-/// Blocks.
-pub fn run(call: &Arc<Call>, mode: &str, options: &Value, input: &str) -> std::result::Result<View, Failure> {
-    let watched = call.clone();
-    let backstop = tokio::spawn(async move {
-        tokio::time::sleep(BACKSTOP).await;
-        watched.litter.change(|pile| Ok(pile.child.as_mut().map(|child| child.kill())))
-    });
-    let outcome = converse(call, mode, options, input);
-    backstop.abort();
-
-    let helper = call.settings.helper.display();
-    let (code, output, message) = outcome.map_err(|error| {
-        Failure::Other(format!("cannot run the helper {helper} ({error}); reinstall pi-http-native"))
-    })?;
-    // A view may unescape a secret in a way that the body's mask did not foresee.
-    let mask = &call.settings.mask;
-    let message: String = clip(&one_line(mask.text(message).trim()), LONGEST_MESSAGE).into();
-    match code {
-        Some(0) => Ok(View { text: mask.text(output).into(), note: Some(message).filter(|note| !note.is_empty()) }),
-        Some(2) => Err(Failure::BadFilter(message)),
-        Some(3) => Err(Failure::NotJson(message)),
-        _ if message.is_empty() => {
-            Err(Failure::Other("the helper was stopped, perhaps at its limit of time or memory".into()))
-        }
-        _ => Err(Failure::Other(message)),
-    }
+/// A view that the helper is making. Meanwhile the process is in the call's litter, so that an abort ends it.
+pub struct Ordered<'a> {
+    call: &'a Call,
+    pipes: Pipes,
+    _backstop: Alarm,
 }
 
-fn converse(call: &Call, mode: &str, options: &Value, input: &str) -> io::Result<(Option<i32>, String, String)> {
-    let mut command = Command::new(&call.settings.helper);
-    command.arg(mode).env_clear().stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    #[cfg(windows)]
-    {
-        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
-    }
-    let started = call.litter.change(|pile| {
-        let child = command.spawn().map(|child| pile.child.insert(child));
-        Ok(child.map(|child| (child.stdin.take(), child.stdout.take(), child.stderr.take())))
+/// Blocks.
+pub fn order<'a>(call: &'a Arc<Call>, order: &Value, body: &str) -> std::result::Result<Ordered<'a>, Failure> {
+    let program = &call.settings.helper;
+    let hired = call.litter.change(|pile| {
+        Ok(helper_process::hire(program).map(|(process, pipes)| {
+            pile.helper = Some(process);
+            pipes
+        }))
     });
-    let (Some(mut stdin), Some(stdout), Some(stderr)) = started.map_err(io::Error::other)?? else {
-        unreachable!("all three are piped")
-    };
+    let mut pipes = hired.map_err(|_| Failure::stopped())?.map_err(|error| {
+        Failure::Other(format!("cannot run the helper {} ({error}); reinstall pi-http-native", program.display()))
+    })?;
+    let watched = call.clone();
+    let backstop = Alarm::after(BACKSTOP, move || _ = watched.litter.change(|pile| Ok(pile.helper.take())));
+    // The helper reads all of this first. If it ends early, its answer says why.
+    _ = frames::write(&mut pipes.orders, order, body.as_bytes());
+    Ok(Ordered { call, pipes, _backstop: backstop })
+}
 
-    // The helper reads all of its input first. If it ends early, its exit code says why.
-    _ = stdin.write_all(format!("{options}\n").as_bytes()).and_then(|()| stdin.write_all(input.as_bytes()));
-    drop(stdin);
-    let output = io::read_to_string(stdout.take(MAX_BODY_BYTES as u64 + 1))?;
-    let message = io::read_to_string(stderr.take(1 << 16))?;
-    let child = call.litter.change(|pile| Ok(pile.child.take())).map_err(io::Error::other)?;
-    Ok((child.expect("only a sweep takes the child").wait()?.code(), output, message))
+impl Ordered<'_> {
+    /// Blocks.
+    pub fn collect(mut self) -> std::result::Result<View, Failure> {
+        let settings = &self.call.settings;
+        let answer = frames::read::<(Verdict, String, bool)>(&mut self.pipes.answers);
+        let process = self.call.litter.change(|pile| Ok(pile.helper.take())).ok().flatten();
+        let ((verdict, message, is_last), text) = answer.map_err(|_| Failure::stopped())?;
+        match process {
+            Some(process) if !is_last => helper_process::keep(&settings.helper, process, self.pipes),
+            // Giving back a large heap takes milliseconds.
+            spent => drop(runtime::Background::start(|| drop(spent))),
+        }
+        // A view may unescape a secret in a way that the body's mask did not foresee.
+        let message: String = clip(&one_line(settings.mask.text(message).trim()), LONGEST_MESSAGE).into();
+        match verdict {
+            Verdict::Made => {
+                Ok(View { text: settings.mask.text(text).into(), note: Some(message).filter(|note| !note.is_empty()) })
+            }
+            Verdict::BadFilter => Err(Failure::BadFilter(message)),
+            Verdict::NotJson => Err(Failure::NotJson(message)),
+            Verdict::Failed => Err(Failure::Other(message)),
+        }
+    }
 }

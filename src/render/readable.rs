@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use super::charset::Charset;
-use super::helper::{self, Failure, View};
+use super::helper::{self, Failure, Ordered, View};
 use super::minify::minified;
 use super::room::Room;
 use super::short_lines::wrapped;
@@ -102,13 +102,13 @@ impl<'a> Viewer<'a, '_> {
             self.note("jq was not applied: the status is not 2xx");
             return Ok(false);
         }
-        self.keep_original()?;
         if self.body.end == End::Limit(MAX_BODY_BYTES) {
+            self.keep_original()?;
             self.skip_filter("the body is past 64 MiB");
             return Ok(false);
         }
         let options = json!({ "filter": filter, "events": self.media.is_events(), "partial": self.is_partial() });
-        match self.view("jq", &options, text)? {
+        match self.view(&json!({ "jq": options }), text)? {
             Ok(view) => {
                 if self.is_partial() {
                     self.note("jq saw partial input: only the complete lines so far");
@@ -150,7 +150,7 @@ impl<'a> Viewer<'a, '_> {
             self.shown.text = compact.into();
             return Ok(true);
         }
-        match self.view("outline", &json!({ "maxBytes": self.room.bytes }), text)? {
+        match self.view(&json!({ "outline": { "maxBytes": self.room.bytes } }), text)? {
             Ok(view) => {
                 self.note(
                     "outline of large JSON, with sample values; use path as url with a jq filter (no new request)",
@@ -169,7 +169,7 @@ impl<'a> Viewer<'a, '_> {
         if sniff::may_be_json(text) && minified(text, usize::MAX).is_some() {
             return Ok(false);
         }
-        match self.view("markdown", &json!({ "url": self.job.reply.url.as_str() }), text)? {
+        match self.view(&json!({ "markdown": { "url": self.job.reply.url.as_str() } }), text)? {
             Ok(view) => {
                 self.note("HTML shown as Markdown; the original is at path");
                 self.present_view("markdown", view, "md").map(|()| true)
@@ -181,12 +181,15 @@ impl<'a> Viewer<'a, '_> {
         }
     }
 
-    fn view(&self, mode: &str, options: &Value, text: &str) -> Step<Result<View, Failure>> {
-        self.job.block().map(|()| helper::run(&self.job.call, mode, options, text))
+    /// Saves the original while the helper works.
+    fn view(&mut self, order: &Value, text: &str) -> Step<Result<View, Failure>> {
+        self.job.block()?;
+        let ordered = helper::order(&self.job.call, order, text);
+        self.keep_original()?;
+        Ok(ordered.and_then(Ordered::collect))
     }
 
     fn present_view(&mut self, name: &'static str, view: View, extension: &str) -> Step {
-        self.keep_original()?;
         self.shown.body.view = Some(name);
         self.shown.notes.extend(view.note);
         self.present(view.text.into(), extension)

@@ -1,6 +1,6 @@
 //! Why a view could not be made.
 
-/// The cause in one short line. The kind is the exit code.
+/// The cause in one short line.
 #[derive(Debug, PartialEq)]
 pub enum Failure {
     BadFilter(String),
@@ -17,11 +17,12 @@ impl Failure {
         Self::Failed("its output passed 64 MiB".into())
     }
 
-    pub fn exit_code(&self) -> i32 {
+    /// Mirrored in `src/render/helper.rs`.
+    pub fn verdict(&self) -> &'static str {
         match self {
-            Self::BadFilter(_) => 2,
-            Self::NotJson(_) => 3,
-            Self::Failed(_) => 4,
+            Self::BadFilter(_) => "badFilter",
+            Self::NotJson(_) => "notJson",
+            Self::Failed(_) => "failed",
         }
     }
 

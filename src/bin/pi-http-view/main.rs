@@ -1,10 +1,12 @@
-//! Makes one view of one response body, in a process of its own, so that no page or filter can harm the host.
+//! Makes views of response bodies, in a process of its own, so that no page or filter can harm the host.
 //!
-//! `pi-http-view check|jq|outline|markdown` reads a line of JSON options and then the body from stdin, and writes the
-//! view to stdout. stderr gets one line: the cause of a failure, or a note for the reader of the view.
+//! It reads an order and a body from stdin, and writes the outcome and the view to stdout, one after another. It ends
+//! with stdin, or after a view that passed a limit or took much memory.
 
 mod clip;
 mod failure;
+#[path = "../../frames.rs"]
+mod frames;
 mod jq;
 mod json;
 mod limits;
@@ -14,15 +16,23 @@ mod outline;
 #[path = "../../seeded.rs"]
 mod seeded;
 
-use std::io::{self, Read, Write};
-use std::{env, process};
+use std::{env, io, process};
 
-use serde::de::DeserializeOwned;
+use serde::Deserialize;
 
 use crate::clip::clip;
 use crate::failure::Failure;
 
 const MESSAGE_CHARS: usize = 300;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Order {
+    Check(jq::Options),
+    Jq(jq::Options),
+    Outline(outline::Options),
+    Markdown(markdown::Options),
+}
 
 #[derive(Default)]
 struct View {
@@ -31,44 +41,41 @@ struct View {
 }
 
 fn main() {
-    let command = env::args().nth(1).unwrap_or_default();
-    let outcome = limits::within(move || {
-        let view = make(&command, read_input()?)?;
-        if view.text.len() > limits::OUTPUT_BYTES { Err(Failure::too_long()) } else { Ok(view) }
-    });
-    let (message, exit_code) = match outcome.and_then(write) {
-        Ok(note) => (note, 0),
-        Err(failure) => (failure.cause().to_owned(), failure.exit_code()),
-    };
-    io::stderr().write_all(clip(&message, MESSAGE_CHARS).replace(char::is_control, " ").as_bytes()).ok();
-    process::exit(exit_code);
+    // A folder that a process is in cannot be unmounted.
+    env::set_current_dir("/").ok();
+    limits::watch(|clock| {
+        while let Ok((order, body)) = frames::read(&mut io::stdin().lock()) {
+            let outcome = clock.time(|| make(order, body));
+            answer(outcome, limits::has_grown());
+        }
+        process::exit(0)
+    })
 }
 
-fn make(command: &str, input: &'static str) -> Result<View, Failure> {
-    let (options, body) = input.split_once('\n').unwrap_or((input, ""));
-    match command {
-        "check" => jq::check(&parse(options)?),
-        "jq" => jq::view(body, &parse(options)?),
-        "outline" => outline::view(body, &parse(options)?),
-        "markdown" => markdown::view(body, &parse(options)?),
-        _ => Err(Failure::Failed("usage: pi-http-view check|jq|outline|markdown".into())),
+fn make(order: Order, body: String) -> Result<View, Failure> {
+    let view = match order {
+        Order::Check(options) => jq::check(&options),
+        // Kept until exit, so that values can borrow from it.
+        Order::Jq(options) => jq::view(body.leak(), &options),
+        Order::Outline(options) => outline::view(&body, &options),
+        Order::Markdown(options) => markdown::view(&body, &options),
+    }?;
+    if view.text.len() > limits::OUTPUT_BYTES { Err(Failure::too_long()) } else { Ok(view) }
+}
+
+fn answer(outcome: Result<View, Failure>, is_last: bool) {
+    let (verdict, message, text) = match &outcome {
+        Ok(view) => ("made", &*view.note, &*view.text),
+        Err(failure) => (failure.verdict(), failure.cause(), &[][..]),
+    };
+    let message = clip(message, MESSAGE_CHARS).replace(char::is_control, " ");
+    if frames::write(&mut io::stdout().lock(), &(verdict, message, is_last), text).is_err() || is_last {
+        process::exit(0);
     }
 }
 
-/// Kept until exit, so that values can borrow from it.
-fn read_input() -> Result<&'static str, Failure> {
-    let mut input = String::new();
-    io::stdin().read_to_string(&mut input).map_err(|error| Failure::Failed(format!("unreadable input: {error}")))?;
-    Ok(input.leak())
-}
-
-fn parse<T: DeserializeOwned>(options: &str) -> Result<T, Failure> {
-    serde_json::from_str(options).map_err(|error| Failure::Failed(format!("bad options: {error}")))
-}
-
-/// Returns the note.
-fn write(view: View) -> Result<String, Failure> {
-    let mut stdout = io::stdout();
-    let written = stdout.write_all(&view.text).and_then(|()| stdout.flush());
-    written.map(|()| view.note).map_err(|error| Failure::Failed(format!("unwritable output: {error}")))
+/// Ends the view that is being made, and the process with it.
+fn give_up(cause: &str) -> ! {
+    answer(Err(Failure::Failed(cause.into())), true);
+    unreachable!("the last answer exits")
 }
