@@ -111,6 +111,26 @@ test("TLS 1.2 works, and the host's name is sent", async (t) => {
   assert.equal(bodyOf(await request({ url: server.named("a.localhost") }, trusting)), "a.localhost");
 });
 
+for (const ecdhCurve of ["X25519", "P-256", "P-384"]) {
+  test(`a server that has only ${ecdhCurve} works`, async (t) => {
+    const server = await serveHttps(t, reply("ok"), { tls: { ecdhCurve } });
+    assert.equal(bodyOf(await request({ url: server.url }, trusting)), "ok");
+  });
+}
+
+test("the handshake offers post-quantum keys first, then the quickest", async (t) => {
+  let hello;
+  const server = await serveTcp(t, (socket) =>
+    socket.once("data", (bytes) => {
+      hello = bytes;
+      socket.destroy();
+    }),
+  );
+  await fails(request({ url: server.url.replace("http", "https") }), "HTTP_REQUEST_FAILED");
+  // The supported_groups extension, with X25519MLKEM768, X25519, P-256 and P-384.
+  assert.match(hello.toString("hex"), /000a000a000811ec001d00170018/);
+});
+
 /** A TLS server whose connections end without close_notify: a relay drops them once the answer has passed. */
 async function serveAbrupt(t, answer) {
   const relays = new Set();
