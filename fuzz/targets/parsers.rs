@@ -9,6 +9,8 @@ mod addresses;
 mod content_range;
 #[path = "../../src/render/declaration.rs"]
 mod declaration;
+#[path = "../../src/policy/echo.rs"]
+mod echo;
 #[path = "../../src/error.rs"]
 mod error;
 #[path = "../../src/policy/hosts.rs"]

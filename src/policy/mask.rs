@@ -3,16 +3,11 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use regex_automata::meta::Regex;
-use regex_automata::util::syntax;
+use regex_syntax::hir::Hir;
 
+use super::echo::{self, WIDEST_SPELLING, widened};
 use crate::error::{Code, Result};
-
-/// No spelling below takes more bytes than this for one byte of a secret.
-const WIDEST_SPELLING: usize = 10;
-/// Fewer would turn up by chance.
-const FEWEST_BASE64_DIGITS: usize = 7;
 
 pub struct Hidden {
     pub value: String,
@@ -21,13 +16,10 @@ pub struct Hidden {
 
 impl Hidden {
     /// Each pattern that an echo may match, with what replaces it.
-    fn echoes(&self) -> Vec<(String, String)> {
+    fn echoes(&self) -> Vec<(Hir, String)> {
         let Self { value, stand_in } = self;
-        // Host names, header names and labels lose their case on the way to us.
-        let folded = literal(value.to_lowercase().as_bytes());
-        let patterns = [value.chars().map(spellings).collect(), folded].into_iter().chain(in_base64(value));
-        let wide = (literal(widened(value).as_bytes()), widened(stand_in));
-        patterns.map(|pattern| (pattern, stand_in.clone())).chain([wide]).collect()
+        let wide = (echo::literal(&widened(value)), widened(stand_in));
+        echo::patterns(value).map(|pattern| (pattern, stand_in.clone())).chain([wide]).collect()
     }
 }
 
@@ -47,11 +39,10 @@ impl Mask {
         let Some(longest) = hidden.first() else { return Ok(Self::default()) };
         let longest_echo = longest.value.len() * WIDEST_SPELLING;
 
-        let (patterns, stand_ins): (Vec<String>, Vec<String>) = hidden.iter().flat_map(Hidden::echoes).unzip();
+        let (patterns, stand_ins): (Vec<Hir>, Vec<String>) = hidden.iter().flat_map(Hidden::echoes).unzip();
         let regex = Regex::builder()
-            .syntax(syntax::Config::new().unicode(false).utf8(false))
             .configure(Regex::config().utf8_empty(false).nfa_size_limit(Some(256 << 20)))
-            .build_many(&patterns)
+            .build_many_from_hir(&patterns)
             .map_err(|_| Code::Config.because("the secrets are too long to mask"))?;
         Ok(Self { regex: Some(regex), stand_ins, longest_echo })
     }
@@ -99,57 +90,10 @@ impl Mask {
     }
 }
 
-/// `value` inside longer base64, such as Basic credentials, at each of its alignments.
-fn in_base64(value: &str) -> impl Iterator<Item = String> {
-    // A digit at either end may hold a few bits of the value and a few of its neighbour's.
-    let shared_digit = |bit: usize| if bit.is_multiple_of(6) { "" } else { "[A-Za-z0-9+/]?" };
-    (0..3).filter_map(move |offset| {
-        let (first_bit, end_bit) = (offset * 8_usize, (offset + value.len()) * 8);
-        let encoded = BASE64_STANDARD.encode([&"  "[..offset], value].concat());
-        let digits =
-            encoded.get(first_bit.div_ceil(6)..end_bit / 6).filter(|digits| digits.len() >= FEWEST_BASE64_DIGITS)?;
-        let pattern: String =
-            digits.chars().map(|c| if c.is_ascii_alphanumeric() { c.into() } else { spellings(c) }).collect();
-        Some([shared_digit(first_bit), &pattern, shared_digit(end_bit)].concat())
-    })
-}
-
-/// ASCII as it reads inside UTF-16 of either byte order.
-fn widened(text: &str) -> String {
-    text.chars().map(String::from).collect::<Vec<_>>().join("\0")
-}
-
-fn literal(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!(r"\x{byte:02x}")).collect()
-}
-
-/// A pattern for one character: as it is, percent-encoded, JSON-escaped (each also twice), or as an HTML entity.
-fn spellings(c: char) -> String {
-    let code = u32::from(c);
-    let utf8 = c.to_string().into_bytes();
-    let percent: String = utf8.iter().map(|byte| format!("%(?:25)?{byte:02x}")).collect();
-    let json: String = c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!(r"\\{{1,2}}u{unit:04x}")).collect();
-    let particular = match c {
-        '/' => r"\\{1,3}/|".into(),
-        '"' => r#"\\{1,3}"|&quot;|"#.into(),
-        '\\' => r"\\{2,4}|".into(),
-        '\n' => r"\\{1,2}n|".into(),
-        '\r' => r"\\{1,2}r|".into(),
-        '\t' => r"\\{1,2}t|".into(),
-        ' ' => r"\+|".into(),
-        '&' => "&amp;|".into(),
-        '<' => "&lt;|".into(),
-        '>' => "&gt;|".into(),
-        '\'' => "&apos;|".into(),
-        // As a header carries it.
-        '\u{80}'..='\u{ff}' => format!(r"\x{code:02x}|"),
-        _ => String::new(),
-    };
-    format!("(?:(?i:{percent}|{json}|&#0{{0,2}}{code};|&#x0{{0,2}}{code:x};)|{particular}{})", literal(&utf8))
-}
-
 #[cfg(test)]
 mod tests {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+
     use super::*;
     use crate::seeded;
 

@@ -2,6 +2,7 @@
 
 pub mod addresses;
 pub mod allowlist;
+mod echo;
 pub mod hosts;
 pub mod mask;
 mod no_proxy;
