@@ -40,7 +40,10 @@ function stringify(value, name, code) {
  * Half a surrogate pair becomes U+FFFD, as in `fetch`.
  * @param {string} json
  */
-const wellFormed = (json) => json.replace(/\\(?:\\|(ud[89a-f]..))/g, (written, half) => (half ? "\uFFFD" : written));
+function wellFormed(json) {
+  if (!json.includes("\\ud")) return json;
+  return json.replace(/\\(?:\\|(ud[89a-f]..))/g, (written, half) => (half ? "\uFFFD" : written));
+}
 
 /**
  * The text of `body` or `json` travels apart from the rest, unescaped.
@@ -53,14 +56,24 @@ function marshalParams(params) {
   if (form !== undefined) requirePlain(form, "form", "HTTP_INVALID_PARAMS");
   if (files !== undefined) requirePlain(files, "files", "HTTP_INVALID_PARAMS");
 
-  let [rest, payload] = [params, ""];
-  if (json !== undefined) [rest, payload] = [{ ...rest, json: true }, stringify(json, "json", "HTTP_INVALID_PARAMS")];
-  if (typeof body === "string") [rest, payload] = [{ ...rest, body: "" }, body];
+  let rest = params;
+  let payload = "";
+  if (json !== undefined) {
+    rest = { ...rest, json: true };
+    payload = stringify(json, "json", "HTTP_INVALID_PARAMS");
+  }
+  if (typeof body === "string") {
+    rest = { ...rest, body: "" };
+    payload = body;
+  }
   return { params: wellFormed(stringify(rest, "a parameter", "HTTP_INVALID_PARAMS")), payload };
 }
 
-/** @type {{ inputs: unknown[], context: string }} */
-let last = { inputs: [], context: "" };
+/** What the last context was made from. @type {Record<string, string | undefined>} */
+let last = {};
+/** @type {(string | undefined)[]} */
+let lastValues = [];
+let context = "";
 
 /**
  * The same string again while nothing has changed. The environment is read here because under Bun a change to
@@ -74,17 +87,20 @@ function marshalContext({ cwd = ".", config }, agent, helper) {
   if (typeof cwd !== "string") throw failure("HTTP_INVALID_PARAMS", "cwd must be a string");
   const names = config?.secrets ? VARIABLES.concat(Object.keys(config.secrets)) : VARIABLES;
   const { env } = process;
-  const values = names.map((name) => env[name]);
+  const base = isAbsolute(cwd) ? "" : process.cwd();
   const configJson = config ? stringify(config, "the configuration", "HTTP_CONFIG_ERROR") : "{}";
   const agentJson = agent ? JSON.stringify({ ...agent, canApprove: agent.approve !== undefined }) : "{}";
 
-  const inputs = [cwd, isAbsolute(cwd) || process.cwd(), configJson, agentJson, ...values];
-  if (inputs.some((input, index) => input !== last.inputs[index])) {
-    const set = names.map((name, index) => [name, values[index]]).filter(([, value]) => typeof value === "string");
-    const surroundings = JSON.stringify({ cwd: resolve(cwd), helper, env: Object.fromEntries(set) });
-    last = { inputs, context: `${surroundings.slice(0, -1)},"config":${configJson},"agent":${agentJson}}` };
-  }
-  return last.context;
+  let isSame = cwd === last.cwd && base === last.base && configJson === last.configJson && agentJson === last.agentJson;
+  for (let index = 0; isSame && index < names.length; index++) isSame = env[names[index]] === lastValues[index];
+  if (isSame) return context;
+
+  last = { cwd, base, configJson, agentJson };
+  lastValues = names.map((name) => env[name]);
+  const set = names.map((name, index) => [name, lastValues[index]]).filter(([, value]) => typeof value === "string");
+  const surroundings = JSON.stringify({ cwd: resolve(cwd), helper, env: Object.fromEntries(set) });
+  context = `${surroundings.slice(0, -1)},"config":${configJson},"agent":${agentJson}}`;
+  return context;
 }
 
 module.exports = { marshalContext, marshalParams };

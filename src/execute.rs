@@ -1,6 +1,7 @@
 //! One call, from start to end.
 
 use std::panic::AssertUnwindSafe;
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -33,7 +34,7 @@ pub async fn execute(call: &Arc<Call>, input: Input) -> Result<Output> {
 
 async fn run(call: &Arc<Call>, input: Input) -> Result<Output> {
     let started = Instant::now();
-    let Plan { source, showing } = call.unless_aborted(prepare(call, input)).await.map_err(Error::unsent)?;
+    let Plan { source, showing } = call.unless_aborted(pin!(prepare(call, input))).await.map_err(Error::unsent)?;
     let reply = match source {
         Source::Network(request) => send::fetch(call, request, &showing).await?,
         Source::Saved(path) => call.unless_aborted(runtime::blocking(|| saved::reopen(path))).await?,

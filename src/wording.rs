@@ -5,7 +5,8 @@ use std::borrow::Cow;
 /// Escapes whatever could start a new line or drive a terminal.
 pub fn one_line(text: &str) -> Cow<'_, str> {
     let is_unsafe = |c: char| (c.is_control() && c != '\t') || matches!(c, '\u{2028}' | '\u{2029}');
-    if !text.contains(is_unsafe) {
+    let is_plain_ascii = text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~'));
+    if is_plain_ascii || !text.contains(is_unsafe) {
         return text.into();
     }
     let mut line = String::with_capacity(text.len());

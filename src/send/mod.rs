@@ -7,6 +7,7 @@ mod redirect;
 mod retry;
 mod situation;
 
+use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -82,11 +83,13 @@ impl Journey<'_> {
         let call = self.call;
         loop {
             self.reader = None;
-            let delay = match call.unless_aborted(call.clock.within(limit, self.attempt())).await {
+            // Pinned here, or each wrapper would hold its own copy of this large future.
+            let outcome = call.unless_aborted(call.clock.within(limit, pin!(self.attempt()))).await;
+            let delay = match outcome {
                 Ok(Outcome::TryAgain(delay)) => delay,
                 Ok(Outcome::Downloaded) => {
                     let download = self.download.take().expect("a download was received");
-                    return download.commit(&mut self.notes).await;
+                    return Box::pin(download.commit(&mut self.notes)).await;
                 }
                 Ok(Outcome::Read) => break,
                 Err(error) if error.code == Code::Timeout && self.reader.as_ref().is_some_and(Reader::is_stream) => {
