@@ -1,5 +1,6 @@
 // The `http` key of the user's own settings. A project's never counts: a cloned repository must not bind a secret.
 
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { CONFIG_DIR_NAME, getAgentDir, SettingsManager } from "@earendil-works/pi-coding-agent";
 import type { HttpConfig } from "../types.d.ts";
@@ -9,11 +10,29 @@ export const userSettingsPath = () => join(getAgentDir(), "settings.json");
 
 export const projectSettingsPath = (cwd: string) => join(cwd, CONFIG_DIR_NAME, "settings.json");
 
-/**
- * Reads the file anew, with the tool's defaults filled in; the core checks the values.
- * `pi.getSettings()` will not do: it merges in the project's, and turns a broken file into no allowlist.
- */
+let last: { text: string; config: HttpConfig } | undefined;
+
+/** The settings as they are now, with the tool's defaults filled in; the core checks the values. */
 export function readSettings(cwd: string): HttpConfig {
+  // Pi's reader takes a lock, which costs more than a small request. The same text needs no second reading.
+  const text = settingsText();
+  if (last && last.text === text) return last.config;
+  const config = readThroughPi(cwd);
+  last = text && text === settingsText() ? { text, config } : undefined;
+  return config;
+}
+
+/** Pi's reader reports what is wrong with a file that cannot be read. */
+function settingsText() {
+  try {
+    return readFileSync(userSettingsPath(), "utf8");
+  } catch {
+    return undefined;
+  }
+}
+
+/** `pi.getSettings()` will not do: it merges in the project's, and turns a broken file into no allowlist. */
+function readThroughPi(cwd: string): HttpConfig {
   const manager = SettingsManager.create(cwd, getAgentDir(), { projectTrusted: false });
   const [failure] = manager.drainErrors();
   if (failure) {
