@@ -39,13 +39,14 @@ export function compile([program, subcommand, ...flags], env) {
 /**
  * @param {string} platform
  * @param {Artifact[]} artifacts
+ * @param {string} [packageRoot]
  */
-export function placeBinaries(platform, artifacts) {
+export function placeBinaries(platform, artifacts, packageRoot = root) {
   /** @param {string} kind */
   const built = (kind) =>
     artifacts.findLast(({ target }) => target.kind.join() === kind) ?? fail(`Cargo built no ${kind}.`);
 
-  const folder = join(root, "npm", platform);
+  const folder = join(packageRoot, "npm", platform);
   const addon = built("cdylib");
   replace(addon.filenames[0], join(folder, ADDON));
   replace(built("bin").filenames[0], join(folder, helperName(platform)));

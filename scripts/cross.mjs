@@ -1,10 +1,12 @@
-// npm run cross [PLATFORM...]: builds for other platforms on Linux, with cargo-zigbuild. Default: all of them.
+// npm run cross -- [--tuned] [PLATFORM...]: builds for other platforms on Linux, with cargo-zigbuild. Default: all of them.
 
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { PLATFORMS } from "../lib/loader.cjs";
+import { parseArgs } from "node:util";
+import { currentPlatform, PLATFORMS } from "../lib/loader.cjs";
 import { compile, placeBinaries } from "./binaries.mjs";
 import { capture, fail, root } from "./shell.mjs";
+import { buildTuned } from "./tune.mjs";
 
 /** @type {Record<string, string>} */
 const TRIPLES = {
@@ -56,10 +58,13 @@ function compileForWindows(flags, env) {
   ].flatMap((args) => compile(["cargo-zigbuild", ...args], { ...env, LIBNODE_PATH: stubs }));
 }
 
-/** @param {string} platform */
-function crossCompile(platform) {
+/**
+ * @param {string} platform
+ * @param {string[]} cargoFlags
+ */
+function crossCompile(platform, cargoFlags) {
   const triple = TRIPLES[platform];
-  const flags = [`--target=${platform.endsWith("-gnu") ? `${triple}.${GLIBC}` : triple}`];
+  const flags = [`--target=${platform.endsWith("-gnu") ? `${triple}.${GLIBC}` : triple}`, ...cargoFlags];
   /** @type {NodeJS.ProcessEnv} */
   const env = {};
   if (!existsSync(capture("rustc", ["--print=target-libdir", `--target=${triple}`]))) {
@@ -72,7 +77,14 @@ function crossCompile(platform) {
   return compile(["cargo-zigbuild", "zigbuild", ...flags], env);
 }
 
-const platforms = process.argv.length > 2 ? process.argv.slice(2) : PLATFORMS;
+const { values, positionals } = parseArgs({ options: { tuned: { type: "boolean" } }, allowPositionals: true });
+const platforms = positionals.length > 0 ? positionals : PLATFORMS;
 const unknown = platforms.find((platform) => !PLATFORMS.includes(platform));
 if (unknown !== undefined) fail(`Unknown platform "${unknown}". Choose from: ${PLATFORMS.join(", ")}.`);
-for (const platform of platforms) placeBinaries(platform, crossCompile(platform));
+if (values.tuned && platforms.join() !== currentPlatform()) {
+  fail(`--tuned runs the binaries, so it takes only this machine's platform: ${currentPlatform()}.`);
+}
+for (const platform of platforms) {
+  const build = (/** @type {string[]} */ flags) => crossCompile(platform, flags);
+  placeBinaries(platform, values.tuned ? buildTuned(platform, build) : build([]));
+}

@@ -35,15 +35,16 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
+        # Not tuned: musl binaries cannot run on their runners, and Rust writes unreadable counts on Windows on Arm.
         include:
-          - { platform: darwin-arm64, runner: macos-15 }
-          - { platform: darwin-x64, runner: macos-15-intel }
-          - { platform: linux-arm64-gnu, runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
+          - { platform: darwin-arm64, runner: macos-15, flags: --tuned }
+          - { platform: darwin-x64, runner: macos-15-intel, flags: --tuned }
+          - { platform: linux-arm64-gnu, runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, flags: --tuned }
           - { platform: linux-arm64-musl, runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl }
-          - { platform: linux-x64-gnu, runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { platform: linux-x64-gnu, runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu, flags: --tuned }
           - { platform: linux-x64-musl, runner: ubuntu-24.04, target: x86_64-unknown-linux-musl }
           - { platform: win32-arm64, runner: windows-11-arm }
-          - { platform: win32-x64, runner: windows-2025 }
+          - { platform: win32-x64, runner: windows-2025, flags: --tuned }
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
@@ -51,17 +52,19 @@ jobs:
           node-version: 24
       # With no `prepare`: the build comes below, and differs by platform.
       - run: npm pkg delete scripts.prepare && npm ci
+      - if: matrix.flags
+        run: rustup component add llvm-tools
 
       - name: Build
         if: runner.os != 'Linux'
-        run: npm run build
+        run: npm run build -- ${{ matrix.flags }}
       - name: Build with Zig, for an old glibc or for musl
         if: runner.os == 'Linux'
         run: |
           python3 -m venv "$RUNNER_TEMP/zig"
           "$RUNNER_TEMP/zig/bin/pip" install ziglang==0.17.1 cargo-zigbuild==0.24.1
           rustup target add ${{ matrix.target }}
-          PATH="$RUNNER_TEMP/zig/bin:$PATH" npm run cross -- ${{ matrix.platform }}
+          PATH="$RUNNER_TEMP/zig/bin:$PATH" npm run cross -- ${{ matrix.flags }} ${{ matrix.platform }}
 
       - name: Test
         if: ${{ !endsWith(matrix.platform, '-musl') }}
