@@ -26,6 +26,9 @@ const CONTENDERS = [
   { id: "curl", title: "curl", program: node, adapter: "curl" },
 ];
 
+/** @type {Contender} */
+const TOOL = { id: "tool", title: "The tool in Pi", program: node, adapter: "tool", root };
+
 const USAGE = `npm run bench -- [OPTIONS] [WORKLOAD...]
 
 A workload is one of these, or the words that several start with, such as "download". Default: all.
@@ -76,6 +79,8 @@ function trialsOf({ work, feature, targets }, contenders) {
     return [
       { label: "off", work, contender },
       { label: "on", work: { ...work, ...feature.on }, contender },
+      { label: "tool, off", work, contender: TOOL },
+      { label: "tool, on", work: { ...work, ...feature.on }, contender: TOOL },
     ];
   }
   const entrants = contenders.filter(({ adapter }) => targets || adapter === "native");

@@ -9,11 +9,14 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { executeHttpRequest } from "../lib/index.cjs";
+import { root } from "../scripts/shell.mjs";
 import { bodyOf, documentation, githubIssues, html, json, nodeApi, printTable, startServer } from "./corpus.mjs";
+import { loadTool } from "./speed/contenders/tool.mjs";
 import { median } from "./speed/statistics.mjs";
 
+/** @import { HttpResult } from "pi-http-native" */
 /** @import { Response } from "./corpus.mjs" */
-/** @typedef {() => string | Promise<string>} Contender */
+/** @typedef {() => Promise<() => string>} Contender Its output is read after the clock has stopped. */
 
 /** @type {new () => { turndown(html: string): string }} */
 const Turndown = createRequire(import.meta.url)("turndown");
@@ -23,20 +26,33 @@ const folder = mkdtempSync(join(tmpdir(), "bench-views-"));
 process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
 
 /** @param {string[]} args */
-const jq = async (...args) => (await promisify(execFile)("jq", args, { maxBuffer: 1 << 30 })).stdout;
+async function jq(...args) {
+  const { stdout } = await promisify(execFile)("jq", args, { maxBuffer: 1 << 30 });
+  return () => stdout;
+}
+
+const tool = await loadTool(root, folder);
 
 /**
- * A whole call: the request, the helper's start, the view and the saved copy.
+ * Three ways to one view: a whole call of the library, the view alone of the copy that it saved, and a call of the tool.
  * @param {Response} response
  * @param {string} view
- * @param {{ jq?: string, maxBytes?: number }} params
- * @returns {Contender}
+ * @param {string} [jq]
+ * @returns {Contender[]}
  */
-const ours = (response, view, params) => async () => {
-  const { text, details } = await executeHttpRequest({ url: serve(response), format: "readable", ...params });
-  assert.equal(details.body.view, view);
-  return bodyOf(text);
-};
+function ours(response, view, jq) {
+  let path = "";
+  /** @param {Promise<HttpResult>} call */
+  async function viewOf(call) {
+    const { text, details } = await call;
+    assert.equal(details.body.view, view);
+    path = String(details.body.path);
+    return details.body.viewPath ? () => readFileSync(String(details.body.viewPath), "utf8") : () => bodyOf(text);
+  }
+  const maxBytes = view === "outline" ? undefined : 64 << 20;
+  const library = (/** @type {string} */ url) => viewOf(executeHttpRequest({ url, format: "readable", jq, maxBytes }));
+  return [() => library(serve(response)), () => library(path), () => viewOf(tool({ url: serve(response), jq }))];
+}
 
 /**
  * Each contender's times in milliseconds, over rounds in turn after a warm-up.
@@ -52,8 +68,9 @@ async function race(contenders, rounds, check) {
     const outputs = [];
     for (const [index, contender] of contenders.entries()) {
       const start = performance.now();
-      outputs.push(await contender());
+      const output = await contender();
       times[index].push(performance.now() - start);
+      outputs.push(output());
     }
     check(outputs);
   }
@@ -71,10 +88,9 @@ const rows = [];
  */
 function record(work, body, rival, times) {
   const size = body.length < 1e6 ? `${Math.round(body.length / 1e3)} KB` : `${(body.length / 1e6).toFixed(1)} MB`;
-  const [mine, theirs] = times.map(median);
-  const [myBest, theirBest] = times.map((all) => Math.min(...all));
-  const ratios = [theirs / mine, theirBest / myBest].map((ratio) => `${ratio.toFixed(1)}x`);
-  rows.push([work, size, mine.toFixed(1), rival, theirs.toFixed(0), ...ratios]);
+  const [call, alone, inTool, theirs] = times.map(median);
+  const cell = (/** @type {number} */ ms) => `${ms.toFixed(1)} ms, ${(theirs / ms).toFixed(1)}x`;
+  rows.push([work, size, `${rival}, ${theirs.toFixed(0)} ms`, cell(alone), cell(call), cell(inTool)]);
 }
 
 /**
@@ -86,20 +102,14 @@ function record(work, body, rival, times) {
 async function raceJson(title, body, filter, rounds) {
   const file = join(folder, "body.json");
   writeFileSync(file, body);
-  const outlining = [ours(json(body), "outline", {}), () => jq("length", file)];
-  record(
-    `Outline, ${title}`,
-    body,
-    "jq length",
-    await race(outlining, rounds, ([outline]) => assert.match(outline, /^\.: /)),
+  const outlining = [...ours(json(body), "outline"), () => jq("length", file)];
+  const outlines = await race(outlining, rounds, (all) =>
+    assert.ok(all.slice(0, 3).every((text) => /^\.: /.test(text))),
   );
-  const filtering = [ours(json(body), "jq", { jq: filter, maxBytes: 64 << 20 }), () => jq("-cr", filter, file)];
-  record(
-    `Filter, ${title}`,
-    body,
-    "jq",
-    await race(filtering, rounds, ([mine, theirs]) => assert.ok(mine && mine === theirs)),
-  );
+  record(`Outline, ${title}`, body, "jq length", outlines);
+  const filtering = [...ours(json(body), "jq", filter), () => jq("-cr", filter, file)];
+  const filtered = await race(filtering, rounds, (all) => assert.ok(all[0] && new Set(all).size === 1));
+  record(`Filter, ${title}`, body, "jq", filtered);
 }
 
 /**
@@ -110,7 +120,11 @@ async function raceJson(title, body, filter, rounds) {
  */
 async function racePage(title, page, phrase, rounds) {
   const [body, turndown] = [Buffer.from(page), new Turndown()];
-  const converting = [ours(html(body), "markdown", { maxBytes: 64 << 20 }), () => turndown.turndown(page)];
+  const theirs = async () => {
+    const markdown = turndown.turndown(page);
+    return () => markdown;
+  };
+  const converting = [...ours(html(body), "markdown"), theirs];
   const check = (/** @type {string[]} */ outputs) => assert.ok(outputs.every((output) => output.includes(phrase)));
   record(`Markdown, ${title}`, body, "turndown", await race(converting, rounds, check));
 }
@@ -132,5 +146,5 @@ await racePage("Sphinx ten times over", sphinx.repeat(10), "lightweight data int
 await racePage("DocBook", docBook, "Submits a command to the server", 45);
 
 const runtime = "bun" in process.versions ? `Bun ${process.versions.bun}` : `Node ${process.version}`;
-console.log(`${runtime}, ${(await jq("--version")).trim()}, ${cpus().length} x ${cpus()[0].model}\n`);
-printTable(["Work", "Size", "Ours, ms", "Against", "Theirs, ms", "Ratio", "Ratio of best rounds"], rows);
+console.log(`${runtime}, ${(await jq("--version"))().trim()}, ${cpus().length} x ${cpus()[0].model}\n`);
+printTable(["Work", "Size", "Against", "The view alone", "A call of the library", "A call of the tool"], rows);

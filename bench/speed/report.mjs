@@ -67,9 +67,13 @@ export function tables(results, contenders) {
 
   const features = results.flatMap(({ workload: { title, feature }, samples }) => {
     if (!feature) return [];
-    const [off, on] = [medianOf(samples.off), medianOf(samples.on)];
-    const target = feature.limit ? ` (at most ${feature.limit}× ${verdict(on / off <= feature.limit)})` : "";
-    return [[title, time(off), time(on), times(on / off) + target]];
+    /** @type {(prefix: string, limit?: number) => string[]} */
+    const cells = (prefix, limit) => {
+      const [off, on] = [medianOf(samples[`${prefix}off`]), medianOf(samples[`${prefix}on`])];
+      const target = limit ? ` (at most ${limit}× ${verdict(on / off <= limit)})` : "";
+      return [time(off), time(on), times(on / off) + target];
+    };
+    return [[title, ...cells("", feature.limit), ...cells("tool, ")]];
   });
 
   const details = results.flatMap(({ workload, samples }) =>
@@ -91,6 +95,6 @@ export function tables(results, contenders) {
       races,
     ),
     memory: table(["Work", "Added on Node", "Added on Bun"], memory),
-    features: table(["Feature", "Off", "On", "On over off"], features),
+    features: table(["Feature", "Library, off", "On", "On over off", "Tool, off", "On", "On over off"], features),
   };
 }

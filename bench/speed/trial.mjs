@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync, existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
@@ -65,18 +65,6 @@ function checkWork(job, { text, seen }, requests) {
   assert.ok(text.endsWith(job.masked ? String(body.split(SECRET).at(-1)) : body), "the body differs");
 }
 
-/**
- * A virtual machine may hand idle memory back to its host, and whoever fills the page cache next pays several times
- * the download's own cost to get it again. A copy, deleted at once, gives every contender the same start.
- * @param {Job} job
- */
-function warmMemory({ file, cwd }) {
-  const copy = join(cwd, "warm");
-  if (statSync(file).size > 2 ** 30) return;
-  copyFileSync(file, copy);
-  rmSync(copy);
-}
-
 /** @type {(bench: Bench, work: Work, contender: Contender) => Promise<Measures>} */
 export async function runTrial(bench, work, contender) {
   const cwd = mkdtempSync(join(bench.folder, "trial-"));
@@ -87,7 +75,6 @@ export async function runTrial(bench, work, contender) {
   const trust = contender.adapter === "impit" ? { SSL_CERT_FILE: caPath } : { NODE_EXTRA_CA_CERTS: caPath };
   const env = { PATH: process.env.PATH, BENCH_TOKEN: SECRET, ...(job.params.url.startsWith("https") && trust) };
 
-  if (job.kind === "download") warmMemory(job);
   const requestsBefore = await bench.servers.requestCount();
   const [program, ...args] = [...bench.wrapper, contender.program, worker, jobPath, outcomePath];
   const [code, signal] = await once(spawn(program, args, { env, stdio: "inherit", timeout: 300_000 }), "exit");

@@ -43,8 +43,8 @@ export interface Contender {
   id: string;
   title: string;
   program: string;
-  adapter: "native" | "typescript" | "undici" | "impit" | "curl";
-  /** The checkout whose library the `native` adapter loads. */
+  adapter: "native" | "tool" | "typescript" | "undici" | "impit" | "curl";
+  /** The checkout that the `native` and `tool` adapters load. */
   root?: string;
 }
 
@@ -82,7 +82,7 @@ export interface Outcome {
   seen: string;
 }
 
-/** The measures of every round, by contender (for a feature: `off` and `on`). */
+/** The measures of every round, by contender (for a feature: `off` and `on`, and both in the tool). */
 export interface Result {
   workload: Workload;
   samples: Record<string, Measures[]>;

@@ -1,10 +1,12 @@
 // One contender does one job in this process, on Node or on Bun, and writes the outcome to a file.
 
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { median } from "./statistics.mjs";
 
 /** @import { Job, Outcome, Reply, Send } from "./types.d.ts" */
+
+const LOADED_BY_PI = ["undici", "node:crypto", "node:fs/promises", "node:module", "node:stream/promises", "node:zlib"];
 
 /** @type {Job} */
 const job = JSON.parse(readFileSync(process.argv[2], "utf8"));
@@ -19,17 +21,16 @@ function clocks() {
   return { cpu, jsThread: milliseconds(/** @type {any} */ (process).threadCpuUsage()), wall: performance.now() };
 }
 
-let callCount = 0;
+let downloads = 0;
+/** A new file each time: replacing one costs a sync. @param {number} index */
+const downloadPath = (index) => `${job.params.downloadPath}${index || ""}`;
 /** @type {Reply} */
 let last;
 
 /** @param {Send} send */
 async function call(send) {
   const { params } = job;
-  // A new file each time: replacing one costs a sync.
-  const reply = await send(
-    params.downloadPath ? { ...params, downloadPath: params.downloadPath + (callCount++ || "") } : params,
-  );
+  const reply = await send(params.downloadPath ? { ...params, downloadPath: downloadPath(downloads++) } : params);
   if (reply.status !== 200) throw new Error(`Status ${reply.status}: ${reply.text}`);
   last = reply;
 }
@@ -55,15 +56,32 @@ async function spacedOut(send, gapMs) {
   return median(times);
 }
 
-/** @type {(load: (job: Job) => Send) => Promise<Outcome>} */
-async function measure(load) {
-  if (job.cold) await import("undici");
-  let send = job.cold ? undefined : load(job);
-  if (send) await backToBack(send, job.warmUp);
+/**
+ * A virtual machine may hand idle memory back to its host, and whoever fills the page cache next pays several times
+ * a download's own cost to get it again. Deleting a first file leaves the timed one that memory.
+ * @param {Send} send
+ */
+async function warmUp(send) {
+  await backToBack(send, job.warmUp);
+  while (downloads > 0) rmSync(downloadPath(--downloads));
+}
+
+const importAdapter = () => import(`./contenders/${job.contender.adapter}.mjs`);
+/** @returns {Promise<Send>} */
+const load = async () => (await importAdapter()).load(job);
+
+/** @returns {Promise<Outcome>} */
+async function measure() {
+  // Pi has loaded these before any tool's first call.
+  if (job.cold) for (const name of LOADED_BY_PI) await import(name);
+  // The TypeScript design's file is the layer itself, so its load is timed. The others' only call a library.
+  if (job.contender.adapter !== "typescript") await importAdapter();
+  let send = job.cold ? undefined : await load();
+  if (send) await warmUp(send);
 
   const residentMiB = memoryMiB("VmRSS");
   const before = clocks();
-  send ??= load(job);
+  send ??= await load();
   const latency = job.gapMs ? await spacedOut(send, job.gapMs) : void (await backToBack(send, job.calls));
   const after = clocks();
   const peakMiB = memoryMiB("VmHWM");
@@ -74,6 +92,6 @@ async function measure(load) {
   return { measures, text: last.text, seen: String(last.header("x-seen")) };
 }
 
-const adapter = await import(`./contenders/${job.contender.adapter}.mjs`);
-writeFileSync(process.argv[3], JSON.stringify(await (adapter.measure?.(job) ?? measure(adapter.load))));
+const outcome = job.contender.adapter === "curl" ? (await importAdapter()).measure(job) : measure();
+writeFileSync(process.argv[3], JSON.stringify(await outcome));
 process.exit();

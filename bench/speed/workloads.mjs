@@ -9,14 +9,14 @@ const json = { title: "Fix the build", labels: ["bug", "ci"], body: "It fails on
 /** @type {(file: string, more?: Partial<Work>) => Work} */
 const text = (file, more) => ({ ...small, path: `/files/${file}`, file, warmUp: 400, calls: 600, ...more });
 /** @type {(file: string, more?: Partial<Work>) => Work} */
-const download = (file, more) => text(file, { kind: "download", warmUp: 0, calls: 1, ...more });
+const download = (file, more) => text(file, { kind: "download", warmUp: 1, calls: 1, ...more });
 /** @type {(file: string, more?: Partial<Work>) => Work} */
-const upload = (file, more) => download(file, { kind: "upload", server: "sink", path: "/", ...more });
+const upload = (file, more) => download(file, { kind: "upload", server: "sink", path: "/", warmUp: 0, ...more });
 
 /** @type {(id: string, title: string, work: Work, targets: Workload["targets"], rounds?: number) => Workload} */
 const race = (id, title, work, targets, rounds = 5) => ({ id, title, work, targets, rounds });
 /** @type {(id: string, title: string, work: Work, on: Partial<Work>, limit?: number) => Workload} */
-const feature = (id, title, work, on, limit) => ({ id, title, work, feature: { on, limit }, rounds: limit ? 9 : 3 });
+const feature = (id, title, work, on, limit) => ({ id, title, work, feature: { on, limit }, rounds: limit ? 15 : 3 });
 /** @type {(id: string, title: string, work: Work) => Workload} */
 const memory = (id, title, work) => ({ id, title, work, memoryLimitMiB: 32, rounds: 1 });
 
@@ -63,7 +63,7 @@ export const WORKLOADS = [
   race("first-http", "Load and first request, http", cold, { typescript: 3, others: 1.4 }, 9),
   race("first-https", "Load and first request, https", { ...cold, server: "https" }, { typescript: 3, others: 1.4 }, 9),
 
-  memory("memory-download", "4 GiB download", download("4GiB.bin")),
+  memory("memory-download", "4 GiB download", download("4GiB.bin", { warmUp: 0 })),
   memory("memory-upload", "4 GiB upload", upload("4GiB.bin")),
 
   feature("allowlist-small", "Allowlist of 10 hosts, small GET", small, { allowlistSize: 10 }, 1.1),

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { closeSync, openSync, readFileSync } from "node:fs";
+import { closeSync, openSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { median } from "../statistics.mjs";
@@ -44,6 +44,11 @@ function runCurl({ params, cwd, caPath, concurrency, server }, calls) {
 
 /** @type {(job: Job) => Promise<Outcome>} */
 export async function measure(job) {
+  if (job.params.downloadPath) {
+    runCurl(job, job.warmUp);
+    rmSync(job.params.downloadPath);
+    return runCurl(job, job.calls);
+  }
   // With no JIT to warm, the warm-up calls are timed too: they spread the cost of starting.
   if (!job.gapMs) return runCurl(job, job.warmUp + job.calls);
   runCurl(job, job.warmUp);
