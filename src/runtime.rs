@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::panic::resume_unwind;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
-use std::{io, thread};
+use std::{io, iter, thread};
 
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
@@ -18,6 +18,10 @@ pub const INLINE_BYTES: usize = 256 * 1024;
 /// How long the thread stays awake after a call starts. A nearby server answers within it, and a busy caller calls
 /// again; being woken for each would cost a third of a small request's time.
 const LINGER: Duration = Duration::from_micros(500);
+
+/// Calls started between two looks at the sockets. Many at once would pass each stage in a convoy, while the server and
+/// the caller's thread wait in turn.
+const STARTS_A_TURN: usize = 4;
 
 /// Spawns a task. The task is built on the network thread, which spares the caller's thread that work.
 type Errand = Box<dyn FnOnce() + Send>;
@@ -56,7 +60,7 @@ async fn serve(mut inbox: UnboundedReceiver<Errand>) {
             if inbox.is_empty() {
                 thread::yield_now();
             }
-            while let Ok(errand) = inbox.try_recv() {
+            for errand in iter::from_fn(|| inbox.try_recv().ok()).take(STARTS_A_TURN) {
                 errand();
                 latest = Instant::now();
             }
