@@ -8,7 +8,7 @@ import { buildTuned } from "./tune.mjs";
 if (parseArgs({ options: { tuned: { type: "boolean" } } }).values.tuned) {
   // With a target named, the flags do not reach build scripts and macros.
   const build = (/** @type {string[]} */ flags) => compile(["cargo", "build", "--target=host-tuple", ...flags]);
-  placeBinaries(currentPlatform(), buildTuned(currentPlatform(), build));
+  placeBinaries(currentPlatform(), buildTuned(build));
 } else {
   buildForThisMachine();
 }

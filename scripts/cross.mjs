@@ -86,5 +86,6 @@ if (values.tuned && platforms.join() !== currentPlatform()) {
 }
 for (const platform of platforms) {
   const build = (/** @type {string[]} */ flags) => crossCompile(platform, flags);
-  placeBinaries(platform, values.tuned ? buildTuned(platform, build) : build([]));
+  // Zig cannot link the counters.
+  placeBinaries(platform, values.tuned ? buildTuned(build, "-Clinker=cc") : build([]));
 }

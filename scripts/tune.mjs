@@ -3,16 +3,15 @@
 import { spawnSync } from "node:child_process";
 import { cpSync, mkdirSync, rmSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { currentPlatform } from "../lib/loader.cjs";
 import { placeBinaries } from "./binaries.mjs";
 import { capture, fail, root, run } from "./shell.mjs";
 
-/** @import { Artifact } from "./binaries.mjs" */
-
 /**
  * Unlike RUSTFLAGS, this adds to the flags in .cargo/config.toml.
- * @param {string} flag
+ * @param {string[]} flags
  */
-const withRustFlag = (flag) => [`--config=target.'cfg(all())'.rustflags=[${JSON.stringify(flag)}]`];
+const withRustFlags = (...flags) => [`--config=target.'cfg(all())'.rustflags=${JSON.stringify(flags)}`];
 
 /** Gives a function that runs llvm-profdata, which must be of the compiler's LLVM to read its counts. */
 function findProfdata() {
@@ -27,11 +26,12 @@ function findProfdata() {
 }
 
 /**
- * @param {string} platform This machine's, since its binaries must run.
- * @param {(cargoFlags: string[]) => Artifact[]} build
+ * One command makes both builds. Another would name the functions differently, and the counts would silently not apply.
+ * @param {(cargoFlags: string[]) => import("./binaries.mjs").Artifact[]} build For this machine's platform.
+ * @param {string[]} countingFlags For rustc, in the first build alone.
  */
-export function buildTuned(platform, build) {
-  const profdata = findProfdata();
+export function buildTuned(build, ...countingFlags) {
+  const [platform, profdata] = [currentPlatform(), findProfdata()];
   const folder = join(root, "target", "tuning");
   const [counting, counts, profile] = ["package", "counts", "merged.profdata"].map((name) => join(folder, name));
   rmSync(folder, { recursive: true, force: true });
@@ -39,9 +39,9 @@ export function buildTuned(platform, build) {
   // In a copy of the package, so that a failure cannot leave the counting binaries in use.
   mkdirSync(join(counting, "npm", platform), { recursive: true });
   for (const path of ["lib", "package.json"]) cpSync(join(root, path), join(counting, path), { recursive: true });
-  placeBinaries(platform, build(withRustFlag(`-Cprofile-generate=${counts}`)), counting);
+  placeBinaries(platform, build(withRustFlags(`-Cprofile-generate=${counts}`, ...countingFlags)), counting);
   run(process.execPath, ["scripts/training/run.mjs", counting]);
 
   profdata(["merge", `--output=${profile}`, counts]);
-  return build(withRustFlag(`-Cprofile-use=${profile}`));
+  return build(withRustFlags(`-Cprofile-use=${profile}`));
 }
