@@ -9,11 +9,28 @@ pub const WIDEST_SPELLING: usize = 10;
 /// Fewer would turn up by chance.
 const FEWEST_BASE64_DIGITS: usize = 7;
 
+pub struct Echo {
+    pub pattern: Hir,
+    /// A base64 digit just before a match holds bits of the secret too. In the pattern it would let a match start
+    /// almost anywhere, and the search could not skip ahead.
+    pub shares_a_digit: bool,
+}
+
+impl From<Hir> for Echo {
+    fn from(pattern: Hir) -> Self {
+        Self { pattern, shares_a_digit: false }
+    }
+}
+
 /// All but UTF-16.
-pub fn patterns(value: &str) -> impl Iterator<Item = Hir> {
+pub fn echoes(value: &str) -> impl Iterator<Item = Echo> {
     // Host names, header names and labels lose their case on the way to us.
     let folded = literal(&value.to_lowercase());
-    [Hir::concat(value.chars().map(spellings).collect()), folded].into_iter().chain(in_base64(value))
+    [Hir::concat(value.chars().map(spellings).collect()).into(), folded.into()].into_iter().chain(in_base64(value))
+}
+
+pub fn is_base64_digit(byte: &u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"+/".contains(byte)
 }
 
 /// ASCII as it reads inside UTF-16 of either byte order.
@@ -26,27 +43,27 @@ pub fn literal(text: &str) -> Hir {
 }
 
 /// `value` inside longer base64, such as Basic credentials, at each of its alignments.
-fn in_base64(value: &str) -> impl Iterator<Item = Hir> {
-    // A digit at either end may hold a few bits of the value and a few of its neighbour's.
-    let shared_digit = |bit: usize| {
-        let digits = (0..128).filter(|byte: &u8| byte.is_ascii_alphanumeric() || b"+/".contains(byte));
-        if bit.is_multiple_of(6) { Hir::empty() } else { repeated(one_of(digits), 0, 1) }
-    };
+fn in_base64(value: &str) -> impl Iterator<Item = Echo> {
     (0..3).filter_map(move |offset| {
         let (first_bit, end_bit) = (offset * 8_usize, (offset + value.len()) * 8);
         let encoded = BASE64_STANDARD.encode([&"  "[..offset], value].concat());
         let digits =
             encoded.get(first_bit.div_ceil(6)..end_bit / 6).filter(|digits| digits.len() >= FEWEST_BASE64_DIGITS)?;
         let digit = |c: char| if c.is_ascii_alphanumeric() { one_of([c as u8]) } else { spellings(c) };
-        let whole = Hir::concat(digits.chars().map(digit).collect());
-        Some(Hir::concat(vec![shared_digit(first_bit), whole, shared_digit(end_bit)]))
+        // A digit at either end may hold a few bits of the value and a few of its neighbour's.
+        let last = (!end_bit.is_multiple_of(6)).then(|| repeated(one_of((0..128).filter(is_base64_digit)), 0, 1));
+        let pattern = Hir::concat(digits.chars().map(digit).chain(last).collect());
+        Some(Echo { pattern, shares_a_digit: !first_bit.is_multiple_of(6) })
     })
 }
 
 /// One character: percent-encoded or JSON-escaped (each also twice), as an HTML entity, or as it is.
 fn spellings(c: char) -> Hir {
     let (code, utf8) = (u32::from(c), c.to_string());
-    let escaped = |most, text: &str| Hir::concat(vec![repeated(literal("\\"), 1, most), literal(text)]);
+    // Spelt out, since the search for a match's first bytes stops at a repetition.
+    let escaped = |most, text: &str| {
+        Hir::alternation((1..=most).rev().map(|count| literal(&("\\".repeat(count) + text))).collect())
+    };
     let percent = |byte| [literal("%"), repeated(literal("25"), 0, 1), any_case(&format!("{byte:02x}"))];
     let json = |unit: &u16| [escaped(2, ""), any_case(&format!("u{unit:04x}"))];
     let entity = |start, digits: String| {

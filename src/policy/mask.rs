@@ -2,11 +2,15 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
+use regex_automata::MatchKind;
 use regex_automata::meta::Regex;
+use regex_automata::util::prefilter::Prefilter;
 use regex_syntax::hir::Hir;
+use regex_syntax::hir::literal::Extractor;
 
-use super::echo::{self, WIDEST_SPELLING, widened};
+use super::echo::{self, Echo, WIDEST_SPELLING, is_base64_digit, widened};
 use crate::error::{Code, Result};
 
 pub struct Hidden {
@@ -16,18 +20,24 @@ pub struct Hidden {
 
 impl Hidden {
     /// Each pattern that an echo may match, with what replaces it.
-    fn echoes(&self) -> Vec<(Hir, String)> {
+    fn echoes(&self) -> impl Iterator<Item = (Hir, Replacement)> {
         let Self { value, stand_in } = self;
-        let wide = (echo::literal(&widened(value)), widened(stand_in));
-        echo::patterns(value).map(|pattern| (pattern, stand_in.clone())).chain([wide]).collect()
+        let wide = (echo::literal(&widened(value)).into(), widened(stand_in));
+        let all = echo::echoes(value).map(|echo| (echo, stand_in.clone())).chain([wide]);
+        all.map(|(Echo { pattern, shares_a_digit }, stand_in)| (pattern, Replacement { stand_in, shares_a_digit }))
     }
+}
+
+struct Replacement {
+    stand_in: String,
+    shares_a_digit: bool,
 }
 
 #[derive(Default)]
 pub struct Mask {
     regex: Option<Regex>,
     /// By pattern.
-    stand_ins: Vec<String>,
+    replacements: Vec<Replacement>,
     longest_echo: usize,
 }
 
@@ -39,12 +49,13 @@ impl Mask {
         let Some(longest) = hidden.first() else { return Ok(Self::default()) };
         let longest_echo = longest.value.len() * WIDEST_SPELLING;
 
-        let (patterns, stand_ins): (Vec<Hir>, Vec<String>) = hidden.iter().flat_map(Hidden::echoes).unzip();
+        let (patterns, replacements): (Vec<_>, Vec<_>) = hidden.iter().flat_map(Hidden::echoes).unzip();
+        let config = Regex::config().utf8_empty(false).nfa_size_limit(Some(256 << 20));
         let regex = Regex::builder()
-            .configure(Regex::config().utf8_empty(false).nfa_size_limit(Some(256 << 20)))
+            .configure(config.auto_prefilter(false).prefilter(starts_of(&patterns)))
             .build_many_from_hir(&patterns)
             .map_err(|_| Code::Config.because("the secrets are too long to mask"))?;
-        Ok(Self { regex: Some(regex), stand_ins, longest_echo })
+        Ok(Self { regex: Some(regex), replacements, longest_echo })
     }
 
     pub fn is_empty(&self) -> bool {
@@ -60,9 +71,15 @@ impl Mask {
     pub fn replace(&self, bytes: &[u8], end: usize) -> Option<Vec<u8>> {
         let mut masked = Vec::new();
         let mut copied = 0;
-        for found in self.regex.as_ref()?.find_iter(bytes).take_while(|found| found.start() < end) {
-            masked.extend_from_slice(&bytes[copied..found.start()]);
-            masked.extend_from_slice(self.stand_ins[found.pattern()].as_bytes());
+        for found in self.regex.as_ref()?.find_iter(bytes) {
+            let Replacement { stand_in, shares_a_digit } = &self.replacements[found.pattern()];
+            let takes_digit = *shares_a_digit && bytes[copied..found.start()].last().is_some_and(is_base64_digit);
+            let start = found.start() - usize::from(takes_digit);
+            if start >= end {
+                break;
+            }
+            masked.extend_from_slice(&bytes[copied..start]);
+            masked.extend_from_slice(stand_in.as_bytes());
             copied = found.end();
         }
         (copied > 0).then(|| {
@@ -76,7 +93,7 @@ impl Mask {
         self.regex
             .iter()
             .flat_map(move |regex| regex.find_iter(bytes))
-            .map(|found| self.stand_ins[found.pattern()].as_str())
+            .map(|found| self.replacements[found.pattern()].stand_in.as_str())
     }
 
     pub fn bytes<'a>(&self, bytes: &'a [u8]) -> Cow<'a, [u8]> {
@@ -88,6 +105,17 @@ impl Mask {
         self.replace(text.as_bytes(), text.len())
             .map_or(text, |masked| String::from_utf8_lossy(&masked).into_owned().into())
     }
+}
+
+/// Skips to where a match could start, for up to about three secrets. The library's own choice takes too many
+/// spellings for its fast search.
+fn starts_of(patterns: &[Hir]) -> Option<Prefilter> {
+    let mut starts = BTreeSet::new();
+    for pattern in patterns {
+        let found = Extractor::new().limit_literal_len(3).limit_total(2000).extract(pattern);
+        starts.extend(found.literals()?.iter().map(|start| start.as_bytes().to_vec()));
+    }
+    Prefilter::new(MatchKind::LeftmostFirst, &Vec::from_iter(starts)).filter(Prefilter::is_fast)
 }
 
 #[cfg(test)]
@@ -115,7 +143,11 @@ mod tests {
                 _ => format!("&#{};", u32::from(c)),
             };
             let echo: String = secret.chars().map(spell).collect();
-            let (mask, body) = (mask(&[&secret]), format!("<{echo}>"));
+            // With many others, the search goes another way.
+            let others = &["one-1234", "two-1234", "Six-1234", "far-1234", "big-1234"][..rng.usize(..=5)];
+            let (mask, body) = (mask(&[others, &[&secret]].concat()), format!("<{echo}>"));
+            let padded = |text: &str| format!("{0}{text}{0}", ".".repeat(100));
+            assert_eq!(mask.text(padded(&body)), padded("<${S}>"), "{secret} as {echo}");
             assert!(echo.len() <= mask.lookahead());
             assert_eq!(mask.text(&body), "<${S}>", "{secret} as {echo}");
             assert_eq!(mask.replace(body.as_bytes(), rng.usize(2..body.len())).unwrap(), b"<${S}");
