@@ -30,7 +30,8 @@ test("the default cwd is the process's at the time of the call, and ~/ is the ho
     await request({ url, downloadPath: "@~/there" });
     await request({ url, downloadPath: "~tilde" });
   };
-  const env = { HOME: folder.path("home"), USERPROFILE: folder.path("home") };
+  // Bun would keep its cache there too.
+  const env = { HOME: folder.path("home"), USERPROFILE: folder.path("home"), BUN_RUNTIME_TRANSPILER_CACHE_PATH: "0" };
   assert.equal(await inChild(t, main, { url: server.url, work: folder.path("work") }, { env }), null);
   assert.equal(`${server.requests[1].body}`, "from home");
   assert.deepEqual(folder.list("work"), ["here", "keep", "~tilde"]);
