@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::panic::resume_unwind;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
-use std::{io, iter, thread};
+use std::{io, thread};
 
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
@@ -21,7 +21,7 @@ const LINGER: Duration = Duration::from_micros(500);
 
 /// Calls started between two looks at the sockets. Many at once would pass each stage in a convoy, while the server and
 /// the caller's thread wait in turn.
-const STARTS_A_TURN: usize = 4;
+const STARTS_A_TURN: usize = 8;
 
 /// Spawns a task. The task is built on the network thread, which spares the caller's thread that work.
 type Errand = Box<dyn FnOnce() + Send>;
@@ -51,19 +51,16 @@ fn start() -> io::Result<UnboundedSender<Errand>> {
 }
 
 async fn serve(mut inbox: UnboundedReceiver<Errand>) {
-    while let Some(errand) = inbox.recv().await {
-        errand();
-        let mut latest = Instant::now();
-        while latest.elapsed() < LINGER {
-            // Runs the tasks and polls the sockets, without sleeping.
+    let mut errands = Vec::new();
+    while inbox.recv_many(&mut errands, STARTS_A_TURN).await > 0 {
+        // In a crowd there is work enough, and polling would only take the processor from the server or the caller.
+        let awake_until = Instant::now() + if errands.len() == 1 { LINGER } else { Duration::ZERO };
+        errands.drain(..).for_each(|errand| errand());
+        // Runs the tasks and polls the sockets, without sleeping.
+        yield_now().await;
+        while inbox.is_empty() && Instant::now() < awake_until {
+            thread::yield_now();
             yield_now().await;
-            if inbox.is_empty() {
-                thread::yield_now();
-            }
-            for errand in iter::from_fn(|| inbox.try_recv().ok()).take(STARTS_A_TURN) {
-                errand();
-                latest = Instant::now();
-            }
         }
     }
 }
