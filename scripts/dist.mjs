@@ -1,11 +1,12 @@
 // npm run dist: packs the release into dist/: the main package, and one for each platform that is built in npm/.
 
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { ADDON, helperName, PLATFORMS } from "../lib/loader.cjs";
 import { NOTICES } from "./notices.mjs";
-import { fail, manifestIn, npm, root } from "./shell.mjs";
+import { fail, manifestIn, npm, root, run } from "./shell.mjs";
 
 const MAX_TARBALL_BYTES = 6_000_000;
 const dist = join(root, "dist");
@@ -29,7 +30,10 @@ function pack(manifest, fill) {
   });
 
   const tarball = `${manifest.name}-${version}.tgz`;
-  const { size } = statSync(join(dist, tarball));
+  // On machine code, gzip does 2% better than the zlib in npm.
+  const { stdout } = run("gzip", ["-9n"], { input: gunzipSync(readFileSync(join(dist, tarball))), stdio: "pipe" });
+  writeFileSync(join(dist, tarball), stdout);
+  const size = stdout.length;
   console.log(`dist/${tarball}: ${(size / 1e6).toFixed(2)} MB`);
   if (size > MAX_TARBALL_BYTES) fail(`That is over ${MAX_TARBALL_BYTES / 1e6} MB. Is it a release build?`);
 }

@@ -35,16 +35,16 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # Not tuned: musl binaries cannot run on their runners, and Rust writes unreadable counts on Windows on Arm.
+        # docs/install.md says why only some are tuned.
         include:
           - { platform: darwin-arm64, runner: macos-15, flags: --tuned }
-          - { platform: darwin-x64, runner: macos-15-intel, flags: --tuned }
+          - { platform: darwin-x64, runner: macos-15-intel }
           - { platform: linux-arm64-gnu, runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu, flags: --tuned }
           - { platform: linux-arm64-musl, runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl }
           - { platform: linux-x64-gnu, runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu, flags: --tuned }
           - { platform: linux-x64-musl, runner: ubuntu-24.04, target: x86_64-unknown-linux-musl }
           - { platform: win32-arm64, runner: windows-11-arm }
-          - { platform: win32-x64, runner: windows-2025, flags: --tuned }
+          - { platform: win32-x64, runner: windows-2025 }
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
