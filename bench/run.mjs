@@ -35,7 +35,7 @@ A workload is one of these, or the words that several start with, such as "downl
   ${WORKLOADS.map(({ id }) => id).join(" ")}
 
 -c, --contenders A,B  Some of: ${CONTENDERS.map(({ id }) => id).join(", ")}
--r, --rounds N        Default: 3 to 9, by workload
+-r, --rounds N        Default: 3 to 15, by workload
     --against DIR     Add the library as built in another checkout
     --wrap COMMAND    Run each process under a command, such as "perf record -g -o /tmp/perf.data"
     --json FILE       Save every round's measures
