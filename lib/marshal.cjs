@@ -69,11 +69,8 @@ function marshalParams(params) {
   return { params: wellFormed(stringify(rest, "a parameter", "HTTP_INVALID_PARAMS")), payload };
 }
 
-/** What the last context was made from. @type {Record<string, string | undefined>} */
-let last = {};
-/** @type {(string | undefined)[]} */
-let lastValues = [];
-let context = "";
+/** The last context, and what it was made from. */
+let last = { context: "", cwd: "", base: "", configJson: "", agentJson: "", values: /** @type {unknown[]} */ ([]) };
 
 /**
  * The same string again while nothing has changed. The environment is read here because under Bun a change to
@@ -92,14 +89,14 @@ function marshalContext({ cwd = ".", config }, agent, helper) {
   const agentJson = agent ? JSON.stringify({ ...agent, canApprove: agent.approve !== undefined }) : "{}";
 
   let isSame = cwd === last.cwd && base === last.base && configJson === last.configJson && agentJson === last.agentJson;
-  for (let index = 0; isSame && index < names.length; index++) isSame = env[names[index]] === lastValues[index];
-  if (isSame) return context;
+  for (let index = 0; isSame && index < names.length; index++) isSame = env[names[index]] === last.values[index];
+  if (isSame) return last.context;
 
-  last = { cwd, base, configJson, agentJson };
-  lastValues = names.map((name) => env[name]);
-  const set = names.map((name, index) => [name, lastValues[index]]).filter(([, value]) => typeof value === "string");
+  const values = names.map((name) => env[name]);
+  const set = names.map((name, index) => [name, values[index]]).filter(([, value]) => typeof value === "string");
   const surroundings = JSON.stringify({ cwd: resolve(cwd), helper, env: Object.fromEntries(set) });
-  context = `${surroundings.slice(0, -1)},"config":${configJson},"agent":${agentJson}}`;
+  const context = `${surroundings.slice(0, -1)},"config":${configJson},"agent":${agentJson}}`;
+  last = { context, cwd, base, configJson, agentJson, values };
   return context;
 }
 
